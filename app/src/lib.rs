@@ -1,0 +1,5 @@
+//! Capstan's pages and components, rendered on the server and hydrated in the browser.
+#![recursion_limit = "256"]
+
+pub mod data;
+pub mod urls;
