@@ -3,3 +3,9 @@
 
 pub mod data;
 pub mod urls;
+pub mod kit;
+mod document;
+mod routes;
+
+pub use document::document;
+pub use routes::App;
