@@ -9,13 +9,14 @@ use serde_json::Value;
 use crate::{RUNTIME, kinds, object::Object, tls};
 
 pub const JSON: &str = "application/json";
+pub const APPLY: &str = "application/apply-patch+yaml";
 const DEADLINE: Duration = Duration::from_secs(60);
 
 #[derive(Clone)]
 pub struct Api {
     http: reqwest::Client,
-    server: String,
-    token: String,
+    pub server: String,
+    pub token: String,
 }
 
 /// What the API server said, whatever the status.
@@ -87,7 +88,7 @@ impl Api {
     /// Also the way to create an object: the API server holds a POST for 2 s while the CRD is new.
     pub async fn apply(&self, object: &Value) -> Result<Value> {
         let path = format!("{}?fieldManager=capstan-lab&force=true", kinds::path_of(object));
-        self.call(Method::PATCH, &path, "application/apply-patch+yaml", object.to_string()).await
+        self.call(Method::PATCH, &path, APPLY, object.to_string()).await
     }
 
     pub async fn merge_patch(&self, path: &str, patch: &Value) -> Result<Value> {

@@ -4,6 +4,7 @@
 
 mod admission;
 mod api;
+pub mod bench;
 mod console;
 mod crds;
 mod demo;

@@ -5,9 +5,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use clap::{Args, Parser};
-use lab::{Console, Lab, Options, Pace};
+use lab::{Console, Lab, Options, Pace, bench::Fleet};
 use serde_json::json;
 use tokio::signal::unix::{SignalKind, signal};
 
@@ -24,6 +24,18 @@ enum Command {
         console: PathBuf,
         #[command(flatten)]
         lab: LabArgs,
+    },
+    /// Measures the console against its speed targets, and fails if it misses one
+    Bench {
+        /// The capstan binary, a release build
+        #[arg(long)]
+        console: PathBuf,
+        /// Only this fleet [default: both]
+        #[arg(long, value_enum)]
+        fleet: Option<Fleet>,
+        /// Decides the fleet and the queries
+        #[arg(long, default_value_t = 1)]
+        seed: u64,
     },
 }
 
@@ -48,17 +60,33 @@ async fn main() -> Result<()> {
         match &command {
             Command::Up(lab) => serve(lab, None).await,
             Command::Demo { console, lab } => serve(lab, Some(console)).await,
+            Command::Bench { console, fleet, seed } => benchmark(console, *fleet, *seed).await,
         }
     };
     // Leaving drops the work, which stops its servers and removes its files.
     tokio::select! {
-        result = work => result,
-        _ = interrupt.recv() => Ok(()),
-        _ = terminate.recv() => Ok(()),
+        result = work => return result,
+        _ = interrupt.recv() => {}
+        _ = terminate.recv() => {}
     }
+    ensure!(!matches!(command, Command::Bench { .. }), "the benchmark was interrupted");
+    Ok(())
+}
+
+async fn benchmark(console: &Path, only: Option<Fleet>, seed: u64) -> Result<()> {
+    Console::check(console)?;
+    let mut missed = 0;
+    for fleet in only.map_or(vec![Fleet::Usual, Fleet::Large], |fleet| vec![fleet]) {
+        let report = lab::bench::run(console, fleet, seed).await?;
+        println!("{report}");
+        missed += report.missed();
+    }
+    ensure!(missed == 0, "targets missed: {missed}");
+    Ok(())
 }
 
 async fn serve(args: &LabArgs, console: Option<&Path>) -> Result<()> {
+    console.map(Console::check).transpose()?;
     let crds = if lab::shared_dir().is_some() { "upstream" } else { "light" };
     eprintln!("Starting etcd and two API servers with {crds} CRDs and a simulated fleet...");
     let lab = Lab::demo(Options { pace: args.pace, upstream_classes: args.upstream_classes }).await?;

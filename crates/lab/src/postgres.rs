@@ -1,7 +1,4 @@
-use std::{
-    os::unix::fs::MetadataExt,
-    process::{Command, Stdio},
-};
+use std::{os::unix::fs::MetadataExt, process::Stdio};
 
 use anyhow::{Result, ensure};
 
@@ -35,7 +32,7 @@ impl Postgres {
         ensure!(output.status.success(), "initdb failed: {}", String::from_utf8_lossy(&output.stderr));
 
         let port = free_port()?.to_string();
-        let mut command: Command = Process::command(launcher[0], "QUIT");
+        let mut command = Process::command(launcher[0], "QUIT");
         command.args(&launcher[1..]).arg("postgres").arg("-D").arg(&data);
         command.args(["-h", "127.0.0.1", "-p", &port, "-k", "", "-F", "-c", "shared_buffers=16MB"]);
         let mut server = Process::spawn(&mut command, Some(&scratch.path().join("postgres.log")))?;

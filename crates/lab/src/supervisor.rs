@@ -75,7 +75,7 @@ pub struct Supervisor {
     pub(crate) api: Api,
     pub(crate) name: &'static str,
     version: ApiVersion,
-    identity: Identity,
+    pub(crate) identity: Identity,
     dir: PathBuf,
     flags: [String; 3],
     kubeconfig: String,
@@ -129,7 +129,7 @@ impl Supervisor {
         let webhooks = admission::register(&self.api, self.version, &self.identity).await?;
         self.tasks.spawn_on(webhooks, RUNTIME.handle());
         self.tasks.spawn_on(sim::run(self.api.clone(), self.version, pace), RUNTIME.handle());
-        Ok(())
+        admission::in_force(&self.api, self.version).await
     }
 
     /// Starts the API server after [`stop`](Self::stop), on the same port and with the same data.
@@ -162,7 +162,11 @@ impl Supervisor {
 
     /// How many requests have arrived with the kubeconfig's token. The methods here use another.
     pub fn kubeconfig_requests(&self) -> Result<usize> {
-        Ok(std::fs::read_to_string(self.dir.join("audit.log"))?.lines().count())
+        Ok(std::fs::read_to_string(self.audit_log())?.lines().count())
+    }
+
+    pub(crate) fn audit_log(&self) -> PathBuf {
+        self.dir.join("audit.log")
     }
 
     pub async fn get(&self, path: &str) -> Result<Value> {

@@ -7,8 +7,9 @@ pub mod variables;
 
 use std::{future::Future, io, net::SocketAddr, time::Duration};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use axum::{Json, Router, extract::State, routing::post};
+use reqwest::Method;
 use serde_json::{Value, json};
 use tokio::net::{TcpListener, TcpStream};
 use tokio_rustls::{TlsAcceptor, server::TlsStream};
@@ -16,7 +17,8 @@ use tokio_rustls::{TlsAcceptor, server::TlsStream};
 use self::cluster::Review;
 use crate::{
     ApiVersion, RUNTIME,
-    api::Api,
+    api::{APPLY, Api},
+    kinds,
     object::{Object, SIMULATED},
     tls::Identity,
 };
@@ -57,6 +59,26 @@ pub async fn register(api: &Api, version: ApiVersion, identity: &Identity) -> Re
     Ok(async move {
         let _ = axum::serve(listener, router).await;
     })
+}
+
+/// Waits until the API server calls both webhooks, which it starts to do a moment after they are registered.
+pub async fn in_force(api: &Api, version: ApiVersion) -> Result<()> {
+    let path = kinds::named_path(version, "Cluster", "default", "probe") + "?dryRun=All&fieldManager=probe";
+    let classless = json!({"topology": {"version": "v1.0.0"}});
+    let bad_network = json!({"clusterNetwork": {"pods": {"cidrBlocks": ["none"]}}});
+    for (webhook, spec) in [("default.cluster", classless), ("validation.cluster", bad_network)] {
+        let api_version = kinds::api_version("Cluster", version);
+        let probe = json!({"apiVersion": api_version, "kind": "Cluster", "metadata": {"name": "probe"}, "spec": spec});
+        for attempt in 0.. {
+            let answer = api.send(Method::PATCH, &path, APPLY, probe.to_string()).await?;
+            if answer.status == 422 && answer.body.text("message").contains(webhook) {
+                break;
+            }
+            ensure!(attempt < 300, "webhook {webhook} is not called: {answer}");
+            tokio::time::sleep(Duration::from_millis(100)).await;
+        }
+    }
+    Ok(())
 }
 
 async fn answer(

@@ -26,7 +26,12 @@ pub fn nodes(api: ApiVersion) -> Vec<Value> {
             let memory = format!("{}Ki", gib << 20);
             json!({"cpu": format!("{millicores}m"), "memory": memory, "pods": "110", "ephemeral-storage": "900Gi"})
         };
-        let condition = |kind: &str, status: &str, reason: &str| json!({"type": kind, "status": status, "reason": reason, "lastTransitionTime": since, "lastHeartbeatTime": since});
+        let condition = |kind: &str, status: &str, reason: &str| {
+            json!({
+                "type": kind, "status": status, "reason": reason,
+                "lastTransitionTime": since, "lastHeartbeatTime": since,
+            })
+        };
         json!({
             "apiVersion": "v1",
             "kind": "Node",

@@ -95,7 +95,9 @@ impl Step<'_> {
         let provisioned = infrastructure.is_true();
         let mut fields = api.pick(
             json!({"infrastructureReady": provisioned, "controlPlaneReady": initialized.is_true()}),
-            json!({"initialization": {"infrastructureProvisioned": provisioned, "controlPlaneInitialized": initialized.is_true()}}),
+            json!({"initialization": {
+                "infrastructureProvisioned": provisioned, "controlPlaneInitialized": initialized.is_true(),
+            }}),
         );
         fields["phase"] = json!(match (deleting.is_true(), provisioned) {
             (true, _) => "Deleting",

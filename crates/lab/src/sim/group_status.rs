@@ -107,7 +107,9 @@ impl Step<'_> {
                 Condition::activity("Paused", None),
                 Condition::activity("Deleting", None),
             ],
-            legacy_counts: json!({"readyReplicas": ready, "updatedReplicas": up_to_date, "unavailableReplicas": total - ready}),
+            legacy_counts: json!({
+                "readyReplicas": ready, "updatedReplicas": up_to_date, "unavailableReplicas": total - ready,
+            }),
             legacy: Vec::new(),
         }
     }
@@ -138,10 +140,8 @@ impl Step<'_> {
             healthy("EtcdClusterHealthy"),
             healthy("ControlPlaneComponentsHealthy"),
         ];
-        status.legacy = vec![resized.named("Ready"), started.legacy("Available", "WaitingForKubeadmInit"), resized];
-        if status.legacy[0].is_true() {
-            status.legacy[0] = status.legacy[1].named("Ready");
-        }
+        let up = started.legacy("Available", "WaitingForKubeadmInit");
+        status.legacy = vec![if resized.is_true() { &up } else { &resized }.named("Ready"), up, resized];
         status.legacy.extend(own.iter().filter(|condition| condition.is_true()).cloned());
         status.conditions.splice(0..0, [available.named("Available"), started].into_iter().chain(own));
         status

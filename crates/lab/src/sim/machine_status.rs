@@ -102,7 +102,9 @@ impl Step<'_> {
 
         let mut fields = api.pick(
             json!({"bootstrapReady": bootstrapped, "infrastructureReady": provisioned}),
-            json!({"initialization": {"bootstrapDataSecretCreated": bootstrapped, "infrastructureProvisioned": provisioned}}),
+            json!({"initialization": {
+                "bootstrapDataSecretCreated": bootstrapped, "infrastructureProvisioned": provisioned,
+            }}),
         );
         for kept in ["phase", "addresses", "deletion"] {
             fields[kept] = machine["status"][kept].clone();

@@ -24,9 +24,10 @@ pub const WORKER_LISTS: [(&str, &str, &str); 2] = [
     ("machinePools", "MachinePool", "topology.cluster.x-k8s.io/pool-name"),
 ];
 const RECONCILED: &str = "TopologyReconciled";
-const PATCH_FAILURE: &str = "error computing the desired state of the Cluster topology: failed to apply patches: failed \
-    to apply patches for patch \"httpProxy\": failed to apply patch: error applying json patch (RFC6902): replace \
-    operation does not apply: doc is missing path: /spec/template/spec/kubeadmConfigSpec/proxy/url: missing value";
+const PATCH_FAILURE: &str = "error computing the desired state of the Cluster topology: failed to apply patches: \
+    failed to apply patches for patch \"httpProxy\": failed to apply patch: error applying json patch (RFC6902): \
+    replace operation does not apply: doc is missing path: /spec/template/spec/kubeadmConfigSpec/proxy/url: \
+    missing value";
 
 pub fn worker_class<'a>(class: &'a Value, list: &str, group: &Value) -> Option<&'a Value> {
     class.at("spec.workers").items(list).iter().find(|candidate| candidate["class"] == group["class"])
@@ -124,7 +125,8 @@ impl Step<'_> {
             let mut spec = json!({});
             let machine = api.template(class, "spec.controlPlane.machineInfrastructure");
             if !machine.is_null() {
-                let reference = json!({"infrastructureRef": api.reference(machine.kind(), class.namespace(), machine.text("name"))});
+                let reference = api.reference(machine.kind(), class.namespace(), machine.text("name"));
+                let reference = json!({"infrastructureRef": reference});
                 spec = json!({
                     "replicas": 1,
                     "machineTemplate": api.pick(reference.clone(), json!({"spec": reference})),

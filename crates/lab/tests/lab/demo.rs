@@ -42,25 +42,40 @@ async fn the_demo_has_its_staged_fleet_and_outlasts_an_outage() -> Result<()> {
     let draining = machines.items("items").iter().find(|machine| machine.is_deleting()).context("nothing drains")?;
     assert!(condition(draining, "Deleting").text("message").contains("disruption budget"));
 
-    // What went straight into etcd is valid, and at rest: a step of the simulation has rewritten none of it.
-    for plural in ["clusterclasses", "clusters"] {
-        let path = format!("/apis/cluster.x-k8s.io/v1beta2/namespaces/proj-demo/{plural}");
-        for object in frankfurt.get(&path).await?.items("items") {
-            assert!(!object.has("metadata.managedFields"), "{} was rewritten", object.name());
-            let mut copy = object.clone();
-            copy["metadata"] = json!({"name": "copy"});
-            frankfurt.create(&format!("{path}?dryRun=All&fieldValidation=Strict"), copy).await?;
+    // What went straight into etcd is valid, and at rest: none of it was written after the simulation began.
+    let revision = |object: &Value| object.text("metadata.resourceVersion").parse::<u64>();
+    let webhooks = "/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigurations/simulated-cluster-api";
+    for (supervisor, namespace) in
+        [(frankfurt, "proj-demo"), (frankfurt, "proj-payments"), (amsterdam, "proj-demo"), (amsterdam, "proj-finance")]
+    {
+        let began = revision(&supervisor.get(webhooks).await?)?;
+        for plural in ["clusterclasses", "clusters", "machinepools", "machines"] {
+            let version = supervisor.api_version().as_str();
+            let path = format!("/apis/cluster.x-k8s.io/{version}/namespaces/{namespace}/{plural}");
+            let objects = supervisor.get(&path).await?;
+            for object in objects.items("items").iter().filter(|object| !object.name().starts_with("intranet")) {
+                assert!(revision(object)? < began, "{} was rewritten", object.name());
+                let mut copy = object.clone();
+                copy["metadata"] = json!({"name": "copy"});
+                supervisor.create(&format!("{path}?dryRun=All&fieldValidation=Strict"), copy).await?;
+            }
         }
     }
 
     if lab::shared_dir().is_some() {
         let upstream = "/apis/cluster.x-k8s.io/v1beta2/namespaces/upstream";
         assert_eq!(frankfurt.get(&format!("{upstream}/clusterclasses")).await?.items("items").len(), 4);
-        let variables: Value =
+        let mut variables: Vec<Value> =
             ["resourceGroup", "asoCredentialSecretName"].map(|name| json!({"name": name, "value": "demo"})).into();
+        variables.push(json!({"name": "location", "value": "westeurope"}));
         let workers = json!({"machinePools": [{"name": "system", "class": "default-system", "replicas": 2}]});
-        let topology = json!({"classRef": {"name": "azure-aks-example"}, "version": "v1.35.0", "workers": workers, "variables": variables});
-        let cluster = json!({"apiVersion": "cluster.x-k8s.io/v1beta2", "kind": "Cluster", "metadata": {"name": "aks"}, "spec": {"topology": topology}});
+        let topology = json!({
+            "classRef": {"name": "azure-aks-example"}, "version": "v1.35.0", "workers": workers, "variables": variables,
+        });
+        let cluster = json!({
+            "apiVersion": "cluster.x-k8s.io/v1beta2", "kind": "Cluster",
+            "metadata": {"name": "aks"}, "spec": {"topology": topology},
+        });
         frankfurt.create(&format!("{upstream}/clusters"), cluster).await?;
         eventually("the managed cluster and its pool are available", async || {
             let cluster = frankfurt.get(&format!("{upstream}/clusters/aks")).await?;

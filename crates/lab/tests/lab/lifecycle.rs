@@ -21,7 +21,10 @@ async fn a_cluster_is_created_changed_and_deleted() -> Result<()> {
 
 async fn whole_life(version: ApiVersion) -> Result<()> {
     let space = Space::new(version, "life").await?;
-    let workers = |replicas: usize| json!({"machineDeployments": [{"name": "md0", "class": "default-worker", "replicas": replicas}]});
+    let workers = |replicas: usize| {
+        let group = json!({"name": "md0", "class": "default-worker", "replicas": replicas});
+        json!({"machineDeployments": [group]})
+    };
     let variables = json!([{"name": "region", "value": "north"}]);
     let topology =
         json!({"version": "v1.34.1", "controlPlane": {"replicas": 3}, "workers": workers(2), "variables": variables});

@@ -41,7 +41,9 @@ impl Space {
             ApiVersion::V1Beta2 => topology["classRef"] = json!({"name": class, "namespace": "proj-demo"}),
         }
         let api_version = format!("cluster.x-k8s.io/{}", self.version.as_str());
-        let cluster = json!({"apiVersion": api_version, "kind": "Cluster", "metadata": {"name": "shop"}, "spec": {"topology": topology}});
+        let cluster = json!({
+            "apiVersion": api_version, "kind": "Cluster", "metadata": {"name": "shop"}, "spec": {"topology": topology},
+        });
         self.supervisor.create(&self.path("clusters"), cluster).await
     }
 
