@@ -6,6 +6,16 @@ pub mod urls;
 pub mod kit;
 mod document;
 mod routes;
+mod clusters;
+mod create;
+pub mod form;
+mod listing;
+mod pages;
+mod recent;
+mod shell;
+mod storage;
+mod supervisors;
+mod text;
 
 pub use document::document;
 pub use routes::App;

@@ -3,13 +3,18 @@
 use leptos::prelude::*;
 use leptos_meta::provide_meta_context;
 use leptos_router::{
+    Lazy,
     components::{FlatRoutes, Route, Router},
+    hooks::use_location,
     path,
 };
 use model::Problem;
 
 use crate::{
-    kit::{ProblemState, Toaster, provide_toasts},
+    create::CreateClusterRoute,
+    kit::{ProblemState, provide_toasts},
+    pages::{ClusterRoute, FleetPage, SignInPage, SupervisorRoute, TimelineRoute},
+    shell::Shell,
     urls,
 };
 
@@ -17,13 +22,29 @@ use crate::{
 pub fn App() -> impl IntoView {
     provide_meta_context();
     provide_toasts();
+    view! { <Router base=urls::base()><Frame /></Router> }
+}
+
+/// Signing in and out both load a new document, so whether there is a shell is decided once.
+#[component]
+fn Frame() -> impl IntoView {
+    match use_location().pathname.get_untracked().trim_end_matches('/') == urls::sign_in(None) {
+        true => view! { <Pages /> }.into_any(),
+        false => view! { <Shell><Pages /></Shell> }.into_any(),
+    }
+}
+
+#[component]
+fn Pages() -> impl IntoView {
     view! {
-        <Router base=urls::base()>
-            <FlatRoutes fallback=NotFound>
-                <Route path=path!("/") view=NotFound />
-            </FlatRoutes>
-            <Toaster />
-        </Router>
+        <FlatRoutes fallback=NotFound>
+            <Route path=path!("/") view=FleetPage />
+            <Route path=path!("/login") view=SignInPage />
+            <Route path=path!("/s/:supervisor") view={Lazy::<SupervisorRoute>::new()} />
+            <Route path=path!("/s/:supervisor/create") view={Lazy::<CreateClusterRoute>::new()} />
+            <Route path=path!("/s/:supervisor/clusters/:namespace/:name") view={Lazy::<ClusterRoute>::new()} />
+            <Route path=path!("/s/:supervisor/clusters/:namespace/:name/timeline") view={Lazy::<TimelineRoute>::new()} />
+        </FlatRoutes>
     }
 }
 

@@ -17,5 +17,5 @@ pub use layout::{Card, Gauge, PageHeader, PageTitle, Tabs, Tile};
 pub use loaded::{Loaded, ProblemState};
 pub use notice::{EmptyState, Notice};
 pub use status::{Badge, Status, Tone};
-pub use table::{Table, headings};
+pub use table::{Table, headings, keyed_rows};
 pub use toast::{Toaster, Toasts, provide_toasts, use_toasts};
