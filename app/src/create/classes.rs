@@ -7,7 +7,7 @@ use model::{
 };
 
 use super::{
-    state::{ClassId, Creation},
+    state::{Creation, id_of},
     step::Step,
 };
 use crate::{
@@ -17,6 +17,7 @@ use crate::{
 };
 
 const CARDS_AT_A_TIME: usize = 40;
+const NONE_CHOSEN: &str = "Choose a class.";
 
 /// Why there are no cards.
 #[derive(Clone, PartialEq)]
@@ -32,6 +33,7 @@ pub struct ClassPicker {
     search: RwSignal<String>,
     limit: RwSignal<usize>,
     classes: Live<Page<ClassSummary>>,
+    is_advancing: RwSignal<bool>,
 }
 
 impl ClassPicker {
@@ -43,25 +45,40 @@ impl ClassPicker {
             limit: Some(limit.get()),
             offset: None,
         });
-        Self { creation, search, limit, classes }
+        let picker = Self { creation, search, limit, classes, is_advancing: RwSignal::new(false) };
+        // Enter can come before the answer to the search.
+        Effect::new(move || {
+            if picker.is_advancing.get() && !classes.pending() {
+                picker.is_advancing.set(false);
+                untrack(|| picker.go_on());
+            }
+        });
+        picker
     }
 
-    /// Goes on with the only match, or else with the class that was chosen before.
     pub fn advance(self) {
+        self.is_advancing.set(true);
+    }
+
+    /// Goes on with the only match, or with the draft's class if nothing was searched for.
+    fn go_on(self) {
         let creation = self.creation;
-        let found = self.classes.data().filter(|page| page.total == 1 && !self.classes.pending());
+        let found = self.classes.data().filter(|page| page.total == 1);
         let only = found.and_then(|page| page.items.first().filter(|class| class.unusable.is_none()).map(id_of));
-        match only.or_else(|| creation.drafted_class()) {
+        match only.or_else(|| creation.drafted_class().filter(|_| self.search.read().trim().is_empty())) {
             Some(class) => creation.go(creation.url(Some(class), Step::Basics)),
             None => {
-                creation.form.errors.set(vec![FieldError::new("clusterClass", "Choose a class.")]);
+                creation.form.errors.set(vec![FieldError::new("clusterClass", NONE_CHOSEN)]);
                 creation.form.focus_error(None);
             }
         }
     }
 
     pub fn view(self) -> AnyView {
-        let Self { creation, search, limit, classes } = self;
+        let Self { creation, search, limit, classes, .. } = self;
+        on_cleanup(move || {
+            creation.form.errors.try_update(|errors| errors.retain(|error| error.message != NONE_CHOSEN));
+        });
         let (hydrated, absence) = (use_hydrated(), self.absence());
         let page = Memo::new(move |_| classes.data().filter(|_| absence.read().is_none()));
         let keys = move || page.get().iter().flat_map(|page| &page.items).map(key_of).collect();
@@ -108,7 +125,9 @@ impl ClassPicker {
         };
         let draft_note = || {
             view! {
-                <Notice>"Choosing another class keeps your draft's name, namespace and labels, and resets the rest."</Notice>
+                <Notice>
+                    "Choosing another class keeps your draft's name, namespace and labels, and resets the rest."
+                </Notice>
             }
             .into_any()
         };
@@ -162,10 +181,6 @@ impl ClassPicker {
     }
 }
 
-fn id_of(class: &ClassSummary) -> ClassId {
-    (class.namespace.clone(), class.name.clone())
-}
-
 fn key_of(class: &ClassSummary) -> String {
     format!("{}/{}", class.namespace, class.name)
 }
@@ -193,7 +208,9 @@ fn card(creation: Creation, class: ClassSummary) -> AnyView {
             {class.unusable.map(|reason| view! {
                 <p class="flex gap-1.5 text-warn"><Icon glyph=Glyph::BLOCKED class="mt-0.5" />{reason}</p>
             })}
-            <div class="mt-auto flex flex-wrap gap-1 pt-1">{facts.map(|fact| view! { <Badge>{fact}</Badge> }).collect_view()}</div>
+            <div class="mt-auto flex flex-wrap gap-1 pt-1">
+                {facts.map(|fact| view! { <Badge>{fact}</Badge> }).collect_view()}
+            </div>
         </a>
     }
     .into_any()

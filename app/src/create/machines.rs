@@ -32,7 +32,11 @@ pub fn control_plane(creation: Creation, outline: &Outline, variables: Node, pla
         (true, false) => "More than one keeps the API up while a machine is down.",
     };
     view! {
-        <TextField field=form.field("controlPlaneReplicas") caption=Caption::new("Replicas").hint(hint) notation=Notation::Count />
+        <TextField
+            field=form.field("controlPlaneReplicas")
+            caption=Caption::new("Replicas").hint(hint)
+            notation=Notation::Count
+        />
         {vm_size(creation, variables, CONTROL_PLANE_VM_SIZE, "VM size")}
         {placed}
         {overrides(form.field("controlPlaneOverrides"), variables, outline.ordinary_variables().collect())}
@@ -100,7 +104,9 @@ impl Groups {
         view! {
             <FieldGroup field=list caption>
                 {repeat(move || list.count(), move |index| self.group(index))}
-                <div class="col-span-full"><Button icon=Glyph::PLUS on_click=add>{format!("Add {}", self.noun)}</Button></div>
+                <div class="col-span-full">
+                    <Button icon=Glyph::PLUS on_click=add>{format!("Add {}", self.noun)}</Button>
+                </div>
             </FieldGroup>
         }
         .into_any()
@@ -132,7 +138,12 @@ impl Groups {
         view! {
             <FieldGroup field=group caption open=Some(true)>
                 <TextField field=group.key("name") caption=Caption::new("Name").required() notation=Notation::Word />
-                <SelectField field=class caption=Caption::new("Worker class") options=options.get_value() binding=choose_class />
+                <SelectField
+                    field=class
+                    caption=Caption::new("Worker class")
+                    options=options.get_value()
+                    binding=choose_class
+                />
                 {scaling(group, scales_itself)}
                 {self.failure_domains(group.key("failureDomains"))}
                 {vm_size(creation, variables.at(own), WORKER_VM_SIZE, "VM size")}
@@ -156,10 +167,10 @@ impl Groups {
 fn scaling(group: Field, class_has_bounds: Memo<bool>) -> AnyView {
     let (replicas, bounds) = (group.key("replicas"), group.key("autoscaling"));
     let switch = move |on: Option<Value>| {
-        let whole = |field: Field| field.get().and_then(|value| value.as_i64()).unwrap_or(1).clamp(0, 1000);
+        let whole = |field: Field| field.get().and_then(|value| value.as_i64()).unwrap_or(1).max(0);
         if on == Some(true.into()) {
             let mut range = document::kept_object();
-            (range["min"], range["max"]) = (whole(replicas).into(), (whole(replicas) + 3).into());
+            (range["min"], range["max"]) = (whole(replicas).into(), (whole(replicas) + 3).min(i32::MAX.into()).into());
             bounds.set(range);
             replicas.remove();
         } else {

@@ -23,7 +23,11 @@ pub fn network(form: Form, variables: Node, placed: AnyView) -> AnyView {
         {word("serviceDomain", Caption::new("Service domain"), "cluster.local")}
         <FieldGroup field=endpoint caption=endpoint_caption open=Some(endpoint.is_set())>
             <TextField field=endpoint.key("host") caption=Caption::new("Host") notation=Notation::Word />
-            <TextField field=endpoint.key("port") caption=Caption::new("Port").hint("Usually 6443.") notation=Notation::Count />
+            <TextField
+                field=endpoint.key("port")
+                caption=Caption::new("Port").hint("Usually 6443.")
+                notation=Notation::Count
+            />
         </FieldGroup>
         {variables.properties(&Vec::from_iter(variables.property(TENANT_LB).map(|_| TENANT_LB.into())), |_| true)}
         {placed}

@@ -60,8 +60,12 @@ pub fn page(supervisor: String) -> AnyView {
     };
     let discard = move || {
         let button = move || {
-            view! { <Button variant=Variant::Ghost icon=Glyph::TRASH on_click=move |()| creation.discard()>"Discard draft"</Button> }
-                .into_any()
+            view! {
+                <Button variant=Variant::Ghost icon=Glyph::TRASH on_click=move |()| creation.discard()>
+                    "Discard draft"
+                </Button>
+            }
+            .into_any()
         };
         when(move || hydrated.get() && creation.drafted_class().is_some(), button)
     };
@@ -114,8 +118,10 @@ fn buttons(creation: Creation, review: Review) -> AnyView {
     let can_skip =
         move || step.get() != Step::Class && creation.steps().iter().filter(|later| **later > step.get()).count() > 1;
     let skip = move || {
-        view! { <Button variant=Variant::Ghost on_click=move |()| creation.advance(Step::Review)>"Skip to review"</Button> }
-            .into_any()
+        view! {
+            <Button variant=Variant::Ghost on_click=move |()| creation.advance(Step::Review)>"Skip to review"</Button>
+        }
+        .into_any()
     };
     let next = || view! { <Button variant=Variant::Primary submit=true>"Next"</Button> }.into_any();
     view! {

@@ -130,13 +130,21 @@ impl Review {
 
     fn verdict_view(self) -> AnyView {
         let again = move || {
-            view! { <div class="mt-2"><Button icon=Glyph::REFRESH on_click=move |()| self.dry_run()>"Check again"</Button></div> }
+            view! {
+                <div class="mt-2">
+                    <Button icon=Glyph::REFRESH on_click=move |()| self.dry_run()>"Check again"</Button>
+                </div>
+            }
         };
+        let warning = |text: String| view! { <Notice tone=Tone::Warn>{text}</Notice> };
         match self.verdict.get() {
-            Verdict::Checking => view! { <Notice tone=Tone::Busy>"The supervisor is checking the cluster…"</Notice> }.into_any(),
+            Verdict::Checking => view! {
+                <Notice tone=Tone::Busy>"The supervisor is checking the cluster…"</Notice>
+            }
+            .into_any(),
             Verdict::Accepted(ClusterPreview { warnings, .. }) => view! {
                 <Notice tone=Tone::Good title="The dry run passed.">"Nothing has been created yet."</Notice>
-                {warnings.into_iter().map(|warning| view! { <Notice tone=Tone::Warn>{warning}</Notice> }).collect_view()}
+                {warnings.into_iter().map(warning).collect_view()}
             }
             .into_any(),
             Verdict::Refused => view! { <span class="sr-only">"The cluster has errors."</span> }.into_any(),
@@ -156,9 +164,14 @@ fn error_list(creation: Creation) -> AnyView {
         let (step, place) = (creation.step_of(&error), document::printable(&error.field));
         let seek = move |_| creation.sought.set_value(Some(error.field.clone()));
         let place = match step {
-            Step::Review => view! { <code class="mr-2 text-xs empty:hidden">{(!place.is_empty()).then_some(place)}</code> }.into_any(),
+            Step::Review => view! {
+                <code class="mr-2 text-xs empty:hidden">{(!place.is_empty()).then_some(place)}</code>
+            }
+            .into_any(),
             _ => view! {
-                <a class="link mr-2" href=creation.step_url(step) on:click=seek>{format!("{}: {place}", step.title())}</a>
+                <a class="link mr-2" href=creation.step_url(step) on:click=seek>
+                    {format!("{}: {place}", step.title())}
+                </a>
             }
             .into_any(),
         };
@@ -190,7 +203,7 @@ fn manifest(yaml: String, file: String) -> AnyView {
                 </a>
             </div>
             <pre
-                class="max-h-[32rem] overflow-auto rounded-b-lg bg-sunken p-3 font-mono text-xs leading-5 -outline-offset-2"
+                class="max-h-128 overflow-auto rounded-b-lg bg-sunken p-3 font-mono text-xs/5 -outline-offset-2"
                 tabindex="0"
                 role="region"
                 aria-label="Manifest"

@@ -8,7 +8,7 @@ use leptos_router::{
     hooks::{use_navigate, use_query_map},
 };
 use model::{
-    ClusterClass, FieldError, Page, VmClass, Window,
+    ClassSummary, ClusterClass, FieldError, Page, VmClass, Window,
     operation::{
         GetClusterClass, GetViewer, ListAvailabilityZones, ListKubernetesVersions, ListNamespaces, ListVmClasses,
     },
@@ -87,7 +87,7 @@ impl Creation {
         let step = Memo::new(move |_| {
             let asked = query.read().get_str("step").and_then(Step::from_slug);
             let asked = asked.filter(|_| chosen.read().is_some()).unwrap_or(Step::Class);
-            match outline.get().filter(|outline| Some(id_of(&outline.class)) == chosen.get()) {
+            match outline.get().filter(|outline| Some(id_of(&outline.class.summary)) == chosen.get()) {
                 Some(outline) if !outline.steps().contains(&asked) => Step::Basics,
                 None if !live_class.pending() && live_class.problem().is_some() => Step::Class,
                 _ => asked,
@@ -118,7 +118,7 @@ impl Creation {
 
     /// None until the class in the URL has loaded.
     pub fn outline(self) -> Option<Arc<Outline>> {
-        self.outline.get().filter(|outline| Some(id_of(&outline.class)) == self.chosen.get())
+        self.outline.get().filter(|outline| Some(id_of(&outline.class.summary)) == self.chosen.get())
     }
 
     /// The class that the document was filled in for.
@@ -186,7 +186,7 @@ impl Creation {
     }
 
     fn current_class(self) -> Option<Arc<ClusterClass>> {
-        self.live_class.data().filter(|class| Some(id_of(class)) == self.chosen.get())
+        self.live_class.data().filter(|class| Some(id_of(&class.summary)) == self.chosen.get())
     }
 
     fn adopt(self, class: &ClusterClass) {
@@ -225,7 +225,7 @@ impl Creation {
     }
 
     fn begin(self, class: &ClusterClass) {
-        if self.drafted_class() != Some(id_of(class)) {
+        if self.drafted_class() != Some(id_of(&class.summary)) {
             let versions = self.offers.versions.data();
             let suggested = spec::suggested(class, versions.as_ref().and_then(|page| page.items.first()));
             let mut document = spec::to_document(suggested, class);
@@ -256,8 +256,8 @@ impl Creation {
     }
 }
 
-fn id_of(class: &ClusterClass) -> ClassId {
-    (class.summary.namespace.clone(), class.summary.name.clone())
+pub fn id_of(class: &ClassSummary) -> ClassId {
+    (class.namespace.clone(), class.name.clone())
 }
 
 /// Keeps what does not depend on the class, when another is chosen.

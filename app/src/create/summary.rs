@@ -27,8 +27,14 @@ pub fn summary(creation: Creation, spec: &ClusterSpec, outline: &Outline) -> Any
         view! {
             <div class="grid grid-cols-[1fr_auto] gap-x-4 py-2 first:pt-0 last:pb-0 @md:grid-cols-[7rem_1fr_auto]">
                 <dt class="text-muted">{step.title()}</dt>
-                <dd class="col-span-full row-[2] min-w-0 whitespace-pre-line wrap-anywhere @md:col-[2] @md:row-[1]">{lines.join("\n")}</dd>
-                <dd><a class="link" href=creation.step_url(step) aria-label=format!("Change {}", step.title())>"Change"</a></dd>
+                <dd class="col-span-full row-[2] min-w-0 whitespace-pre-line wrap-anywhere @md:col-[2] @md:row-[1]">
+                    {lines.join("\n")}
+                </dd>
+                <dd>
+                    <a class="link" href=creation.step_url(step) aria-label=format!("Change {}", step.title())>
+                        "Change"
+                    </a>
+                </dd>
             </div>
         }
     };

@@ -65,8 +65,10 @@ pub fn SelectField(
     let option = move |key: String| {
         let (value, label) = key.split_once('\n').unwrap_or_default();
         let (value, label) = (value.to_owned(), label.to_owned());
-        view! { <option value=value.clone() prop:selected=move || { listed.track(); *chosen.read() == value }>{label}</option> }
-            .into_any()
+        let own = value.clone();
+        // Browsers choose anew when options come and go.
+        let is_chosen = move || listed.with(|_| *chosen.read() == own);
+        view! { <option value=value prop:selected=is_chosen>{label}</option> }.into_any()
     };
     let control = move |Wiring { id, described_by, invalid, required, disabled }| {
         view! {

@@ -26,7 +26,9 @@ pub fn map_entries(map: Field, noun: String, blank: Value, value_view: ValueView
     let row = move |index| rows.view(index, format!("{noun} {}", index + 1), value_view.clone());
     view! {
         {repeat(move || slots.read().len(), row)}
-        <div class="col-span-full"><Button icon=Glyph::PLUS label=add_label on_click=move |()| rows.add()>"Add"</Button></div>
+        <div class="col-span-full">
+            <Button icon=Glyph::PLUS label=add_label on_click=move |()| rows.add()>"Add"</Button>
+        </div>
     }
     .into_any()
 }

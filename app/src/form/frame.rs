@@ -189,7 +189,9 @@ fn help(id: &str, Caption { label, hint, highlight, notes, docs, .. }: Caption) 
     });
     let docs = docs.map(|href| {
         let name = format!("Documentation of {label}");
-        view! { <a class="link self-start" href=href target="_blank" rel="noreferrer" aria-label=name>"Documentation"</a> }
+        view! {
+            <a class="link self-start" href=href target="_blank" rel="noreferrer" aria-label=name>"Documentation"</a>
+        }
     });
     view! {
         <div class="field-hint" id=format!("{id}-hint")>

@@ -131,8 +131,12 @@ fn empty_button(field: Field, label: String) -> AnyView {
     };
     let button = move || {
         let label = format!("Send empty {label}");
-        view! { <span class="on-demand"><Button variant=Variant::Ghost label on_click=send_empty>"Send empty"</Button></span> }
-            .into_any()
+        view! {
+            <span class="on-demand">
+                <Button variant=Variant::Ghost label on_click=send_empty>"Send empty"</Button>
+            </span>
+        }
+        .into_any()
     };
     when(move || field.with(|value| value.is_none_or(|value| value.is_object())), button)
 }

@@ -69,7 +69,11 @@ impl Node {
         let others = move || {
             let caption = Caption::new("Other fields").hint("A JSON object, for what the class does not describe.");
             let field = field.key(document::OTHER_FIELDS);
-            view! { <div class="col-span-full"><TextField field caption notation=Notation::JsonObject lines=Lines::Many /></div> }
+            view! {
+                <div class="col-span-full">
+                    <TextField field caption notation=Notation::JsonObject lines=Lines::Many />
+                </div>
+            }
         };
         let open = Some(self.depth <= 1 || caption.required || field.is_set());
         let has_defaults = schema.properties.values().any(|property| property.default.is_some());
@@ -112,7 +116,12 @@ impl Node {
             <FieldGroup field caption actions=|| actions>
                 {repeat(move || field.count(), item)}
                 <div class="col-span-full">
-                    <Button icon=Glyph::PLUS label=format!("Add to {}", label.get_value()) disabled=is_full on_click=add>
+                    <Button
+                        icon=Glyph::PLUS
+                        label=format!("Add to {}", label.get_value())
+                        disabled=is_full
+                        on_click=add
+                    >
                         "Add"
                     </Button>
                 </div>
