@@ -1,1 +1,50 @@
-fn main() {}
+use std::{io::IsTerminal, process::ExitCode, time::Duration};
+
+use clap::{Parser, Subcommand};
+use server::config::Config;
+use tracing_subscriber::{EnvFilter, filter::filter_fn, prelude::*};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// A web console for fleets of Kubernetes clusters run by Cluster API.
+#[derive(Parser)]
+#[command(name = "capstan", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Runs the console.
+    Serve(Config),
+}
+
+fn main() -> ExitCode {
+    let Command::Serve(config) = Cli::parse().command;
+    start_logging();
+    let served = tokio::runtime::Runtime::new().map_err(anyhow::Error::from).and_then(|runtime| {
+        let served = runtime.block_on(server::serve(config));
+        // A credential plugin that hangs must not keep the process alive.
+        runtime.shutdown_timeout(Duration::from_secs(1));
+        served
+    });
+    match served {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("capstan: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn start_logging() {
+    let wanted =
+        EnvFilter::try_from_env("CAPSTAN_LOG").unwrap_or_else(|_| "info,tower_sessions=error,sqlx=warn".into());
+    // At any level, kube can log whole responses and what a credential plugin printed.
+    let without_kube = filter_fn(|metadata| !metadata.target().starts_with("kube"));
+    let lines =
+        tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_ansi(std::io::stderr().is_terminal());
+    tracing_subscriber::registry().with(lines.with_filter(wanted).with_filter(without_kube)).init();
+}

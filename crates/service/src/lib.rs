@@ -1,0 +1,107 @@
+//! Capstan's operations: authorize, act, audit.
+//!
+//! Every interface names an operation by its method and URL, and calls [`Service::dispatch`].
+//! Neither the fleet nor the database can be reached from outside this crate.
+
+mod access;
+mod audit;
+mod dispatch;
+mod gate;
+mod operations;
+mod password;
+mod stream;
+mod throttle;
+
+use std::{net::IpAddr, sync::Arc};
+
+pub use access::{Access, Caller};
+use anyhow::Context as _;
+pub use dispatch::Reply;
+use fleet::Fleet;
+pub use fleet::Sources;
+use model::Problem;
+use store::Store;
+pub use stream::StreamEvent;
+use tower_sessions::Session;
+
+pub struct Settings {
+    pub database_url: String,
+    pub sources: Sources,
+    /// For user `admin`, on the first start only.
+    pub admin_password: Option<String>,
+}
+
+pub struct Service {
+    store: Store,
+    fleet: Arc<Fleet>,
+    access: Access,
+    passwords: password::Passwords,
+    throttle: throttle::Throttle,
+    /// Each open stream holds a clone.
+    open_streams: Arc<()>,
+}
+
+/// Who is calling, and how.
+#[derive(Clone)]
+pub struct Context {
+    pub caller: Option<Arc<Caller>>,
+    pub session: Session,
+    pub interface: Interface,
+    pub address: IpAddr,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Interface {
+    Page,
+    Rest,
+    Stream,
+    /// A stream's later rounds. Its first has recorded any refusal.
+    StreamRepeat,
+}
+
+impl Service {
+    /// Also returns the admin's password, if this is the first start and it had to be generated.
+    pub async fn start(settings: Settings) -> anyhow::Result<(Arc<Self>, Option<String>)> {
+        let fleet = Fleet::start(settings.sources).context("the folder in KUBECONFIGS_DIR cannot be listed")?;
+        let store = Store::open(&settings.database_url).await.context("the database cannot be opened")?;
+        let service = Self {
+            access: Access::start(store.clone()),
+            store,
+            fleet,
+            passwords: password::Passwords::default(),
+            throttle: throttle::Throttle::default(),
+            open_streams: Arc::default(),
+        };
+        let generated = operations::auth::create_first_admin(&service, settings.admin_password).await?;
+        Ok((Arc::new(service), generated))
+    }
+
+    /// The session store.
+    pub fn access(&self) -> Access {
+        self.access.clone()
+    }
+
+    pub async fn context(&self, session: Session, interface: Interface, address: IpAddr) -> Result<Context, Problem> {
+        Ok(Context { caller: self.access.caller(session.id()).await?, session, interface, address })
+    }
+
+    /// Supervisors play no part: the trouble of one is its own.
+    pub async fn check_ready(&self) -> Result<(), Problem> {
+        self.store.access_revision().await.map(drop).map_err(storage_failed)
+    }
+}
+
+/// The cause goes to the log: it is for whoever runs Capstan.
+fn storage_failed(error: impl std::fmt::Display) -> Problem {
+    tracing::error!(%error, "the database failed");
+    Problem::new(503, "Capstan's database does not answer. Try again shortly.")
+}
+
+fn now_millis() -> i64 {
+    jiff::Timestamp::now().as_millisecond()
+}
+
+/// Unique across replicas, and in order of time.
+fn new_id() -> String {
+    format!("{:016x}{:016x}", jiff::Timestamp::now().as_microsecond(), rand::random::<u64>())
+}
