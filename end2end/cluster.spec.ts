@@ -82,6 +82,21 @@ test("markup in a condition stays text, and a cluster that is deleted says so", 
   await expect(page.getByRole("link", { name: "Continue" })).toBeHidden();
 });
 
+test("the timeline follows a change to its end", async ({ page }) => {
+  const scale = (replicas: number): Promise<string> => {
+    const patch = [{ op: "replace", path: "/spec/topology/workers/machineDeployments/0/replicas", value: replicas }];
+    return kubectl("fra-prod", ["patch", "cluster", "sandbox", "-n", "proj-demo", "--type=json", "-p", JSON.stringify(patch)]);
+  };
+  await visit(page, "s/fra-prod/clusters/proj-demo/sandbox/timeline");
+  await expect(heading(page)).toHaveText("sandbox is available");
+  await scale(3);
+  await expect(page.getByRole("status", { name: "Progress" })).toContainText("sandbox is scaling");
+  await expect(page.getByRole("link", { name: "Open cluster" })).toHaveCount(0);
+  await expect(names(page, "Machines")).toHaveCount(4);
+  await expect(heading(page)).toHaveText("sandbox is available", { timeout: 30_000 });
+  await expect(page.getByRole("link", { name: "Open cluster" })).toBeVisible();
+});
+
 test("many machines are paged and searched", async ({ page }) => {
   const machines = Array.from({ length: 60 }, (_, index) => ({
     apiVersion: "cluster.x-k8s.io/v1beta2",

@@ -71,6 +71,11 @@ test("on a phone the sidebar is a drawer that closes behind a link", async ({ pa
   await expect(sidebar).toBeHidden();
   await page.getByRole("button", { name: "Menu" }).click();
   await expectAccessible(page);
+  await page.mouse.click(340, 240);
+  await expect(sidebar).toBeHidden();
+  await expect(page).toHaveURL("./");
+
+  await page.getByRole("button", { name: "Menu" }).click();
   await sidebar.getByRole("group", { name: "talos" }).getByRole("link", { name: "fra-prod" }).click();
   await expect(heading(page)).toHaveText("fra-prod");
   await expect(sidebar).toBeHidden();

@@ -25,7 +25,7 @@ test("Summary shows the nodes, every field of a cluster, and what is on offer", 
     Age: "233d",
   });
   await expect(page.getByRole("region", { name: "Kubernetes Versions" })).toContainText("v1.36.2");
-  await expect(page.getByRole("region", { name: "Availability Zones" }).getByRole("listitem")).toHaveCount(3);
+  await expect(page.getByRole("region", { name: "Availability Zones" })).toContainText("hall-a");
   await expect(page.getByRole("region", { name: "VM Classes" })).toContainText("u1.medium4 vCPU · 16 GiB");
 
   await page.getByRole("link", { name: "Down 1" }).click();

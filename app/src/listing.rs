@@ -125,9 +125,12 @@ pub fn SearchForm(
             choices
         };
         view! {
-            <select class="input max-w-52 max-sm:max-w-none max-sm:flex-1" name=name aria-label=label node_ref=select>
-                <For each=options key=Clone::clone children=option />
-            </select>
+            <div class="relative flex items-center max-sm:w-full sm:max-w-52">
+                <select class="input w-full appearance-none truncate pr-8" name=name aria-label=label node_ref=select>
+                    <For each=options key=Clone::clone children=option />
+                </select>
+                <Icon glyph=Glyph::CHEVRON_DOWN class="pointer-events-none absolute right-2 text-faint" />
+            </div>
         }
     };
     view! {
@@ -148,6 +151,7 @@ pub fn SearchForm(
                     value=untrack(|| current("q"))
                     aria-label=label
                     placeholder=placeholder
+                    maxlength="200"
                     autocomplete="off"
                     spellcheck="false"
                     node_ref=input

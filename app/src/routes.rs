@@ -1,7 +1,6 @@
 //! Which page each path shows.
 
 use leptos::prelude::*;
-use leptos_meta::provide_meta_context;
 use leptos_router::{
     Lazy,
     components::{FlatRoutes, Route, Router},
@@ -20,7 +19,6 @@ use crate::{
 
 #[component]
 pub fn App() -> impl IntoView {
-    provide_meta_context();
     provide_toasts();
     view! { <Router base=urls::base()><Frame /></Router> }
 }

@@ -93,6 +93,13 @@ mod tests {
     }
 
     #[test]
+    fn both_versions_show_while_they_differ() {
+        assert_eq!(version(Some("v1.35.4"), Some("v1.36.2")), "v1.35.4 → v1.36.2");
+        assert_eq!(version(Some("v1.36.2"), Some("v1.36.2")), "v1.36.2");
+        assert_eq!([version(None, Some("v1.36.2")), version(None, None)], ["v1.36.2", "–"]);
+    }
+
+    #[test]
     fn figures_are_rounded_and_grouped() {
         assert_eq!([bytes(0), bytes(16 << 30), bytes(1536 << 30)], ["0 B", "16 GiB", "1.5 TiB"]);
         assert_eq!([cores(1000), cores(403_500)], ["1 core", "403.5 cores"]);

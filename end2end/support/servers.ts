@@ -94,6 +94,8 @@ export async function startConsole(settings: Record<string, string>): Promise<Ru
   const stop = async (): Promise<void> => {
     await end(child);
     await rm(dataDir, { recursive: true, force: true });
+    // A panic ends only its own request or task, which no test may happen to look at.
+    if (log.includes("panicked at")) throw new Error(`The console panicked:\n${log}`);
   };
 
   try {

@@ -27,10 +27,7 @@ async function waitForIndex({ url, cookies }: ConsoleAccess): Promise<void> {
 export default async function setup(): Promise<() => Promise<void>> {
   const lab = await startLab();
   const running = await startConsole({ KUBECONFIGS_DIR: lab.kubeconfigsDir });
-  const stop = async (): Promise<void> => {
-    await running.stop();
-    await lab.stop();
-  };
+  const stop = (): Promise<void> => running.stop().finally(lab.stop);
   await waitForIndex(running).catch(async (error: unknown) => {
     await stop();
     throw error;

@@ -81,9 +81,10 @@ pub fn LinkButton(
     view! {
         <a
             class=variant.class()
-            href=move || (!is_disabled()).then(|| href.get())
             role=move || is_disabled().then_some("link")
-            tabindex=move || is_disabled().then_some("0")
+            // Always focusable, so that it keeps the focus when it loses its target.
+            tabindex="0"
+            href=move || (!is_disabled()).then(|| href.get())
             aria-disabled=move || is_disabled().then_some("true")
             aria-description=move || disabled.get()
             data-tip=move || disabled.get()

@@ -17,7 +17,7 @@ impl Glyph {
     pub const ARROW_DOWN: Self = Self("M12 5v14m-6-6 6 6 6-6");
     pub const ARROW_RIGHT: Self = Self("M5 12h14m-6-6 6 6-6 6");
     pub const ARROW_UP: Self = Self("M12 19V5m-6 6 6-6 6 6");
-    pub const BLOCKED: Self = Self("M8 3h8l5 5v8l-5 5H8l-5-5V8zM12 8v5m0 3h.01");
+    pub const BLOCKED: Self = Self("M12 2l10 10-10 10L2 12zm0 6v4.5m0 3h.01");
     pub const CHECK: Self = Self("m5 12.5 4.5 4.5L19 7");
     pub const CHECK_CIRCLE: Self = circled!("M8 12.5l3 3 5-6");
     pub const CHEVRON_DOWN: Self = Self("m6 9 6 6 6-6");

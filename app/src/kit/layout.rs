@@ -1,14 +1,17 @@
 //! The blocks that give a page its shape.
 
 use leptos::prelude::*;
-use leptos_meta::Title;
 
 use super::Tone;
 
 /// Names the browser's tab.
 #[component]
 pub fn PageTitle(#[prop(into)] text: Signal<String>) -> impl IntoView {
-    view! { <Title text=move || format!("{} · Capstan", text.get()) /> }
+    let title = move || format!("{} · Capstan", text.get());
+    // As plain text: the server writes the head last, by when the page's signals may be gone.
+    #[cfg(feature = "ssr")]
+    drop(view! { <leptos_meta::Title text=untrack(title) /> });
+    Effect::new(move || document().set_title(&title()));
 }
 
 /// The page's heading, which names the browser's tab too. The shell draws the breadcrumbs above it from the URL.
@@ -24,7 +27,7 @@ pub fn PageHeader(
     view! {
         <PageTitle text=title />
         <header class="flex flex-wrap items-start justify-between gap-x-6 gap-y-3">
-            <div class="min-w-0 flex-1 basis-72">
+            <div class="min-w-0 flex-1 basis-56">
                 <div class="flex min-h-8 flex-wrap items-center gap-x-2.5">
                     <h1 class="text-xl font-semibold tracking-tight wrap-anywhere">{move || title.get()}</h1>
                     {badges.map(ViewFnOnce::run)}
@@ -63,7 +66,7 @@ pub fn Tile(label: &'static str, value: String, children: Children) -> impl Into
         <div class="card flex flex-col gap-1.5 px-4 py-3" role="group" aria-label=label>
             <div class="text-xs font-medium text-muted">{label}</div>
             <div class="text-xl font-semibold tracking-tight tabular-nums wrap-anywhere">{value}</div>
-            <div class="mt-auto flex flex-col gap-1.5 text-xs text-muted">{children()}</div>
+            <div class="flex flex-col gap-1.5 text-xs text-muted">{children()}</div>
         </div>
     }
 }

@@ -8,7 +8,7 @@ use leptos::prelude::*;
 #[component]
 pub fn Table(label: &'static str, head: AnyView, children: Children) -> impl IntoView {
     view! {
-        <div class="relative overflow-x-auto rounded-b-lg -outline-offset-2" tabindex="0" role="group" aria-label=label>
+        <div class="scroller" tabindex="0" role="group" aria-label=label>
             <table class="data-table" aria-label=label>
                 <thead><tr>{head}</tr></thead>
                 <tbody>{children()}</tbody>

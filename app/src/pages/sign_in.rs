@@ -82,7 +82,7 @@ pub fn SignInPage() -> impl IntoView {
                 {move || error.get().map(notice)}
                 <Button variant=Variant::Primary submit=true busy>"Sign in"</Button>
             </form>
-            <p class="px-4 text-center text-xs text-faint">
+            <p class="text-center text-xs text-balance text-faint">
                 "On a new installation the user is admin. Its password is CAPSTAN_ADMIN_PASSWORD, or the one printed at the first start."
             </p>
         </main>

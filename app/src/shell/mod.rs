@@ -60,7 +60,7 @@ pub fn Shell(children: Children) -> impl IntoView {
         // `external` keeps the router out of it, so that the browser moves the focus.
         <a class="button fixed top-2 left-2 z-50 not-focus:sr-only" href="#main" rel="external">"Skip to content"</a>
         <Sidebar place />
-        <div class="lg:pl-56">
+        <div class="lg:pl-52">
             <TopBar place theme searching />
             <main
                 id="main"

@@ -64,7 +64,7 @@ pub fn Facts(detail: Detail) -> impl IntoView {
     };
     view! {
         <Card title="Facts">
-            <dl class="grid gap-x-4 px-4 py-2 md:grid-flow-col md:grid-cols-[5fr_6fr] md:grid-rows-[repeat(5,auto)]">
+            <dl class="grid gap-x-4 px-4 py-2 md:grid-flow-col md:grid-cols-[3fr_4fr] md:grid-rows-[repeat(5,auto)]">
                 {FACTS.into_iter().map(fact).collect_view()}
             </dl>
         </Card>

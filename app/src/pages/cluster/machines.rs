@@ -72,7 +72,7 @@ fn row(machine: Memo<Machine>) -> AnyView {
             <td><HealthStatus health=machine.health.clone() /></td>
             <td class="fill" title=machine.health.reason.clone()>{machine.health.reason.clone()}</td>
             <td>{or_absent(machine.version)}</td>
-            <td class="max-w-56 truncate" title=machine.node.clone()>{or_absent(machine.node.as_ref())}</td>
+            <td>{or_absent(machine.node)}</td>
             <td>{or_absent(machine.address)}</td>
             <td>{or_absent(machine.failure_domain)}</td>
             <td>{ago(machine.created_at, "")}</td>

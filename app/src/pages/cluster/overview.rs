@@ -28,14 +28,14 @@ pub fn page(id: ClusterId, detail: Detail) -> AnyView {
     let actions = move || view! { <LinkButton href icon=Glyph::CLOCK>"Timeline"</LinkButton> };
     view! {
         <PageHeader title=id.name.clone() actions>{place}</PageHeader>
-        <Verdict detail />
         <Caveats detail />
+        <Verdict detail />
         <div class="grid grid-cols-2 gap-3 lg:grid-cols-4">
             {move || tiles(&cluster.read())}
             <Age detail />
         </div>
-        <div class="grid gap-4 xl:grid-cols-3">
-            <div class="grid min-w-0 xl:col-span-2"><Facts detail /></div>
+        <div class="grid gap-x-3 gap-y-4 xl:grid-cols-4">
+            <div class="grid min-w-0 xl:col-span-3"><Facts detail /></div>
             <Labels detail />
         </div>
         {move || control_plane.get().map(|control_plane| control_plane_card(control_plane, state.get()))}

@@ -39,7 +39,7 @@ pub fn panel(listing: Listing, summary: Memo<Arc<SupervisorSummary>>) -> AnyView
         {notices}
         {move || nodes.get().map(tiles)}
         <TenantClusters listing summary />
-        <div class="grid items-start gap-4 empty:hidden md:grid-cols-3">
+        <div class="grid gap-4 empty:hidden md:grid-cols-3">
             {move || offers.get().into_iter().filter(|(_, items)| !items.is_empty()).map(offer).collect_view()}
         </div>
     }
