@@ -71,16 +71,16 @@ test.describe("a class with every shape of schema", () => {
     }
     await button(page, "Remove Ports 2").click();
     for (const [index, pods] of ["10", "20"].entries()) {
-      await button(page, "Add Quotas entry").click();
-      await text(page, `Quotas entry ${index + 1} key`).pressSequentially("team");
-      await text(group(page, `Quotas entry ${index + 1} value`), "Pods").fill(pods);
+      await button(page, "Add to Quotas").click();
+      await text(page, `Quotas ${index + 1} key`).pressSequentially("team");
+      await text(group(page, `Quotas ${index + 1} value`), "Pods").fill(pods);
     }
     await button(page, "Next").click();
     await expectError(text(page, "Extra"), /not valid JSON/);
-    await expectError(text(page, "Quotas entry 2 key"), /used twice/);
+    await expectError(text(page, "Quotas 2 key"), /used twice/);
     await expectAccessible(page);
     await text(page, "Extra").fill('{"a": [1, "1"]}');
-    await text(page, "Quotas entry 2 key").fill("other");
+    await text(page, "Quotas 2 key").fill("other");
 
     const spec = await review(page);
     expect(spec.controlPlaneVmSize).toEqual({ numCPUs: 2 });
@@ -114,10 +114,10 @@ test.describe("a class with every shape of schema", () => {
 
     await text(storage, "Where to").fill("");
     await button(page, "Add to Ports").click();
-    await button(page, "Add Quotas entry").click();
-    await text(page, "Quotas entry 1 key").fill("team");
+    await button(page, "Add to Quotas").click();
+    await text(page, "Quotas 1 key").fill("team");
     await text(page, "Pods").fill("many");
-    await button(page, "Quotas entry 1 value").click();
+    await button(page, "Quotas 1 value").click();
     await expect(text(page, "Pods")).toBeHidden();
     await button(page, "Next").click();
     await expectError(text(page, "Pods"), /whole number/);

@@ -1,8 +1,17 @@
-import { readFile } from "node:fs/promises";
+import { mkdtemp, readFile, writeFile } from "node:fs/promises";
 
 import type { Page } from "@playwright/test";
 
-import { expect, expectAccessible, expectNoSidewaysScroll, hydrated, kubectl, test, visit } from "./support/index.ts";
+import {
+  expect,
+  expectAccessible,
+  expectNoSidewaysScroll,
+  hydrated,
+  kubectl,
+  site,
+  test,
+  visit,
+} from "./support/index.ts";
 import {
   begin,
   button,
@@ -35,7 +44,9 @@ async function createAndWatch(page: Page, name: string): Promise<void> {
 }
 
 test("a name and the Enter key are enough for a cluster on v1beta2", async ({ page }) => {
-  await visit(page, "s/fra-prod/create");
+  await visit(page, "s/fra-prod");
+  await page.getByRole("main").getByRole("link", { name: "Create cluster" }).click();
+  await expect(page.getByRole("link", { name: "talos-kubevirt" })).toBeVisible();
   await expectAccessible(page);
   await page.getByRole("searchbox", { name: "Search classes" }).fill("talos");
   await page.keyboard.press("Enter");
@@ -82,9 +93,9 @@ test("creates a cluster on v1beta1 outside its class's namespace, on a phone", a
 
 test("sends exactly what was set, and offers the manifest as a file", async ({ page }) => {
   await begin(page, "wizard-exact");
-  await button(page, "Add Label").click();
+  await button(page, "Add to Labels").click();
   await page.keyboard.type("example.com/code");
-  await text(page, "Label 1 value").fill("007");
+  await text(page, "Labels 1 value").fill("007");
   await openStep(page, "Control plane");
   await choice(page, "Preset").selectOption({ label: "u1.medium: 4 CPUs, 16 GiB" });
   await button(page, "Use defaults for API audit log").click();
@@ -207,7 +218,11 @@ test("autoscaling, pools and overrides reach the stored Cluster, once", async ({
 
   const creations: string[] = [];
   page.on("request", (request) => request.url().endsWith("/capi/clusters") && creations.push(request.url()));
-  await button(page, "Create cluster").dblclick();
+  // As the second half of a double click on Next would arrive.
+  await button(page, "Create cluster").dispatchEvent("click", { detail: 2 });
+  await expect(button(page, "Create cluster")).not.toHaveAttribute("aria-busy");
+  expect(creations).toEqual([]);
+  await button(page, "Create cluster").evaluate((create: HTMLElement) => [create.click(), create.click()]);
   await expect(page).toHaveURL(/\/timeline$/);
   expect(creations).toHaveLength(1);
 
@@ -250,10 +265,27 @@ test("a draft survives Back and a reload, without its credentials", async ({ pag
   await expectError(field, /enter this again/);
   await page.goBack();
   await expect(text(page, "Name")).toHaveValue("wizard-draft");
+  await page.getByRole("link", { name: "Fleet", exact: true }).last().click();
+  await expect(text(page, "Name")).toBeHidden();
+  await page.goBack();
+  await expect(text(page, "Name")).toHaveValue("wizard-draft");
 
   await button(page, "Discard draft").click();
+  await expectAccessible(page);
+  await button(page.getByRole("dialog"), "Discard").click();
   await page.getByRole("link", { name: "talos-kubevirt" }).click();
   await expect(text(page, "Name")).toHaveValue("");
+});
+
+test("a dry run that gets no answer can be repeated", async ({ page, expectStatus }) => {
+  expectStatus("net::ERR_FAILED");
+  await begin(page, "wizard-offline");
+  await page.route("**/cluster-previews", (route) => route.abort(), { times: 1 });
+  await openStep(page, "Review");
+  await expect(page.getByText("Capstan did not answer.")).toBeVisible();
+  await expect(button(page, "Create cluster")).toBeDisabled();
+  await button(page, "Check again").click();
+  await expect(button(page, "Create cluster")).toBeEnabled();
 });
 
 test("a hosted control plane gets no replica count", async ({ page }) => {
@@ -276,6 +308,30 @@ test("says why there is no class to choose", async ({ page }) => {
   const { items } = (await answer.json()) as { items: { name: string; state: string }[] };
   await visit(page, `s/${items.find(({ state }) => state === "unreachable")?.name}/create`);
   await expect(page.getByRole("heading", { name: "The supervisor is unreachable" })).toBeVisible();
+  expect((await page.request.get("s/nowhere/create")).status()).toBe(404);
+});
+
+test("works with what a half-permitted credential may list", async ({ page, otherConsole }) => {
+  const kinds = "clusters.cluster.x-k8s.io,clusterclasses.cluster.x-k8s.io";
+  await kubectl("fra-prod", ["create", "clusterrole", "wizard-half", "--verb=get,list,watch", `--resource=${kinds}`]);
+  const binding = ["--clusterrole=wizard-half", "--user=half"];
+  await kubectl("fra-prod", ["create", "clusterrolebinding", "wizard-half", ...binding]);
+  const admin = await kubectl("fra-prod", ["config", "view", "--raw", "-o", "json"]);
+  const config = JSON.parse(admin) as { users: [{ user: { as?: string } }] };
+  const folder = await mkdtemp(`${site().kubeconfigsDir}-limited-`);
+  for (const user of ["half", "nobody"]) {
+    config.users[0].user.as = user;
+    await writeFile(`${folder}/${user}.json`, JSON.stringify(config));
+  }
+  const { url } = await otherConsole({ KUBECONFIGS_DIR: folder });
+
+  await visit(page, `${url}s/nobody/create`);
+  await expect(page.getByRole("heading", { name: "Not allowed" })).toBeVisible();
+  await visit(page, `${url}s/half/create`);
+  await page.getByRole("link", { name: "docker-dev" }).click();
+  await choice(page, "Namespace").fill("proj-retail");
+  await openStep(page, "Review");
+  await expect(page.getByRole("main")).toContainText("in proj-retail");
 });
 
 test.describe("without JavaScript", () => {

@@ -16,15 +16,16 @@ pub fn basics(creation: Creation, outline: &Outline, placed: AnyView) -> AnyView
     let form = creation.form;
     let name = Caption::new("Name").required().hint("Lower-case letters, digits and hyphens.");
     let labels = form.field("labels");
-    let label_value =
-        Arc::new(|field, caption| view! { <TextField field caption notation=Notation::Word /> }.into_any());
+    let label_value = Arc::new(|field, caption| {
+        view! { <TextField field caption notation=Notation::Word placeholder="Value" /> }.into_any()
+    });
     view! {
         <TextField field=form.field("name") caption=name notation=Notation::Word />
         {namespace(creation)}
         {version(creation, outline)}
         {placed}
         <FieldGroup field=labels caption=Caption::new("Labels").hint("The fleet can be searched by them.")>
-            {map_entries(labels, "Label".into(), "".into(), label_value.clone())}
+            {map_entries(labels, "Labels".into(), "".into(), label_value.clone())}
         </FieldGroup>
     }
     .into_any()

@@ -11,7 +11,7 @@ use super::{
     step::Step,
 };
 use crate::{
-    data::{Live, use_hydrated, use_live},
+    data::{Live, set_status, use_hydrated, use_live},
     form::{each, when},
     kit::{Badge, Button, EmptyState, Glyph, Icon, Notice, Tone},
 };
@@ -45,6 +45,9 @@ impl ClassPicker {
             limit: Some(limit.get()),
             offset: None,
         });
+        if let Some(refusal) = untrack(|| classes.problem()).filter(|problem| matches!(problem.status, 403 | 404)) {
+            set_status(refusal.status);
+        }
         let picker = Self { creation, search, limit, classes, is_advancing: RwSignal::new(false) };
         // Enter can come before the answer to the search.
         Effect::new(move || {

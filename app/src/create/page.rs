@@ -14,15 +14,14 @@ use super::{
 };
 use crate::{
     data::use_hydrated,
-    form::{StepLink, Wizard, document, each, schema::Node, when},
-    kit::{Button, Glyph, Icon, LinkButton, Notice, PageHeader, Tone, Variant},
+    form::{STEP_HEADING, StepLink, Wizard, document, each, focus, schema::Node, when},
+    kit::{Button, Dialog, Glyph, Icon, LinkButton, Notice, PageHeader, Tone, Variant},
 };
 
 pub fn page(supervisor: String) -> AnyView {
     let subtitle = format!("On supervisor {}", supervisor_title(&supervisor));
     let creation = Creation::new(supervisor);
     let (picker, review, step) = (ClassPicker::new(creation), Review::new(creation), creation.step);
-    let hydrated = use_hydrated();
 
     let steps = Memo::new(move |_| {
         let with_errors: Vec<Step> = creation.form.errors.read().iter().map(|error| creation.step_of(error)).collect();
@@ -58,21 +57,10 @@ pub fn page(supervisor: String) -> AnyView {
         }
         .into_any()
     };
-    let discard = move || {
-        let button = move || {
-            view! {
-                <Button variant=Variant::Ghost icon=Glyph::TRASH on_click=move |()| creation.discard()>
-                    "Discard draft"
-                </Button>
-            }
-            .into_any()
-        };
-        when(move || hydrated.get() && creation.drafted_class().is_some(), button)
-    };
     let class = move || creation.chosen.get().map(|(_, name)| format!(", from class {name}"));
     view! {
         <div class="flex max-w-5xl flex-col gap-5">
-            <PageHeader title="Create a cluster" actions=discard>{subtitle}{class}</PageHeader>
+            <PageHeader title="Create a cluster" actions=move || discard(creation)>{subtitle}{class}</PageHeader>
             <div class="hidden no-js:block">
                 <Notice tone=Tone::Warn title="Creating a cluster needs JavaScript.">
                     "Turn it on, or send the cluster to the REST API."
@@ -130,6 +118,33 @@ fn buttons(creation: Creation, review: Review) -> AnyView {
         {when(can_skip, skip)}
         {when(move || step.get() != Step::Review, next)}
         {when(move || step.get() == Step::Review, move || review.create_button())}
+    }
+    .into_any()
+}
+
+fn discard(creation: Creation) -> AnyView {
+    let (hydrated, open) = (use_hydrated(), RwSignal::new(false));
+    let ask = move || {
+        view! {
+            <Button variant=Variant::Ghost icon=Glyph::TRASH on_click=move |()| open.set(true)>"Discard draft"</Button>
+        }
+        .into_any()
+    };
+    let confirm = move |()| {
+        open.set(false);
+        creation.discard();
+        focus::soon(STEP_HEADING.into());
+    };
+    let class = move || creation.drafted_class().map(|(_, name)| name);
+    view! {
+        {when(move || hydrated.get() && creation.drafted_class().is_some(), ask)}
+        <Dialog open title="Discard the draft?">
+            <p class="p-4">"Everything that you entered for this "{class}" cluster is lost."</p>
+            <div class="flex justify-end gap-2 px-4 pb-4">
+                <Button on_click=move |()| open.set(false)>"Keep"</Button>
+                <Button variant=Variant::Primary on_click=confirm>"Discard"</Button>
+            </div>
+        </Dialog>
     }
     .into_any()
 }

@@ -1,6 +1,6 @@
 //! The last step: a dry run, its manifest, and the button that creates the cluster.
 
-use leptos::{prelude::*, task::spawn_local};
+use leptos::{ev, prelude::*, task::spawn_local};
 use model::{
     FieldError, Problem,
     operation::{CreateCluster, PreviewCluster},
@@ -10,7 +10,7 @@ use model::{
 use super::{spec::at_document_paths, state::Creation, step::Step, summary::summary};
 use crate::{
     data::call,
-    form::{document, when},
+    form::{STEP_HEADING, document, focus, when},
     kit::{Button, CopyButton, Glyph, Icon, Notice, Tone, Variant},
     urls,
 };
@@ -51,8 +51,8 @@ impl Review {
             _ => None,
         });
         view! {
-            <div class="flex flex-col gap-2" role="status">{move || self.verdict_view()}</div>
-            {when(move || !creation.form.errors.read().is_empty(), move || error_list(creation))}
+            <div class="flex flex-col gap-2 has-[>.sr-only]:absolute" role="status">{move || self.verdict_view()}</div>
+            {when(move || !creation.form.errors.read().is_empty(), move || error_list(self))}
             {summary(creation, &spec, &outline)}
             {move || preview.get().map(|preview| manifest(preview.manifest, file.clone()))}
         }
@@ -66,10 +66,18 @@ impl Review {
             Verdict::Refused => Some("Correct the errors first.".to_owned()),
             Verdict::Failed(_) => Some("The dry run has to pass first.".to_owned()),
         });
+        // The button takes the place of Next, so a double click on that must not create the cluster.
+        let ignore_second_click = |event: ev::MouseEvent| {
+            if event.detail() > 1 {
+                event.stop_propagation();
+            }
+        };
         view! {
-            <Button variant=Variant::Primary disabled busy=self.is_creating on_click=move |()| self.create()>
-                "Create cluster"
-            </Button>
+            <div on:click:capture=ignore_second_click>
+                <Button variant=Variant::Primary disabled busy=self.is_creating on_click=move |()| self.create()>
+                    "Create cluster"
+                </Button>
+            </div>
         }
         .into_any()
     }
@@ -128,14 +136,15 @@ impl Review {
         self.verdict.set(if problem.errors.is_empty() { Verdict::Failed(problem) } else { Verdict::Refused });
     }
 
-    fn verdict_view(self) -> AnyView {
-        let again = move || {
-            view! {
-                <div class="mt-2">
-                    <Button icon=Glyph::REFRESH on_click=move |()| self.dry_run()>"Check again"</Button>
-                </div>
-            }
+    fn again_button(self) -> AnyView {
+        let again = move |()| {
+            focus::soon(STEP_HEADING.into());
+            self.dry_run();
         };
+        view! { <div class="mt-2"><Button icon=Glyph::REFRESH on_click=again>"Check again"</Button></div> }.into_any()
+    }
+
+    fn verdict_view(self) -> AnyView {
         let warning = |text: String| view! { <Notice tone=Tone::Warn>{text}</Notice> };
         match self.verdict.get() {
             Verdict::Checking => view! {
@@ -150,7 +159,7 @@ impl Review {
             Verdict::Refused => view! { <span class="sr-only">"The cluster has errors."</span> }.into_any(),
             Verdict::Failed(Problem { title, detail, .. }) => view! {
                 <div class="rounded-lg" tabindex="-1" data-invalid>
-                    <Notice tone=Tone::Bad title=format!("{title}.")>{detail}{again()}</Notice>
+                    <Notice tone=Tone::Bad title=format!("{title}.")>{detail}{self.again_button()}</Notice>
                 </div>
             }
             .into_any(),
@@ -159,7 +168,14 @@ impl Review {
 }
 
 /// Every error, as a link to its field.
-fn error_list(creation: Creation) -> AnyView {
+fn error_list(review: Review) -> AnyView {
+    let creation = review.creation;
+    let in_order = move || {
+        let mut errors = creation.form.errors.get();
+        errors.sort_by_key(|error| creation.step_of(error) as usize);
+        errors
+    };
+    let is_beyond_the_form = move |error: &FieldError| creation.step_of(error) == Step::Review;
     let item = move |error: FieldError| {
         let (step, place) = (creation.step_of(&error), document::printable(&error.field));
         let seek = move |_| creation.sought.set_value(Some(error.field.clone()));
@@ -181,8 +197,9 @@ fn error_list(creation: Creation) -> AnyView {
         <div class="rounded-lg" tabindex="-1" data-invalid>
             <Notice tone=Tone::Bad title="Correct these first.">
                 <ul class="mt-1 flex flex-col gap-1" aria-label="Errors">
-                    {move || creation.form.errors.get().into_iter().map(item).collect_view()}
+                    {move || in_order().into_iter().map(item).collect_view()}
                 </ul>
+                {when(move || in_order().iter().any(is_beyond_the_form), move || review.again_button())}
             </Notice>
         </div>
     }

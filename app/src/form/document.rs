@@ -50,7 +50,7 @@ pub fn key_of(slot: &str) -> Option<&str> {
 
 /// A written path as people may see it.
 pub fn printable(path: &str) -> String {
-    path.replace("\0:", "").replace(NOTE, "")
+    path.replace("\0:", "").replace(NOTE, "").trim_end_matches('.').into()
 }
 
 /// The JSON to send, and a fault for everything that had to be left out of it.

@@ -6,12 +6,12 @@ use leptos::{ev, prelude::*};
 use serde_json::Value;
 
 use super::{Caption, Field, document, each, focus, repeat};
-use crate::kit::{Button, Glyph};
+use crate::kit::{Button, Glyph, Variant};
 
 type ValueView = Arc<dyn Fn(Field, Caption) -> AnyView + Send + Sync>;
 
-/// `noun` names one entry, as in "Label 2 key". A new entry holds `blank`.
-pub fn map_entries(map: Field, noun: String, blank: Value, value_view: ValueView) -> AnyView {
+/// `title` names the rows, as in "Labels 2 key". A new entry holds `blank`.
+pub fn map_entries(map: Field, title: String, blank: Value, value_view: ValueView) -> AnyView {
     // JSON objects are sorted by key, and a row must not move while its key is typed.
     let order = RwSignal::new(Vec::<String>::new());
     let slots = Memo::new(move |_| {
@@ -22,12 +22,12 @@ pub fn map_entries(map: Field, noun: String, blank: Value, value_view: ValueView
         slots
     });
     let rows = Rows { map, order, slots, blank: StoredValue::new(blank) };
-    let add_label = format!("Add {noun}");
-    let row = move |index| rows.view(index, format!("{noun} {}", index + 1), value_view.clone());
+    let add_label = format!("Add to {title}");
+    let row = move |index| rows.view(index, format!("{title} {}", index + 1), value_view.clone());
     view! {
         {repeat(move || slots.read().len(), row)}
-        <div class="col-span-full">
-            <Button icon=Glyph::PLUS label=add_label on_click=move |()| rows.add()>"Add"</Button>
+        <div class="add-entry">
+            <Button variant=Variant::Ghost icon=Glyph::PLUS on_click=move |()| rows.add()>{add_label}</Button>
         </div>
     }
     .into_any()

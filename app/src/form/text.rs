@@ -52,8 +52,7 @@ pub fn TextField(
     };
     let placeholder = Signal::derive(move || match value.get() {
         Some(value) if value == "" && may_be_empty => "Empty text".into(),
-        Some(_) => String::new(),
-        None => placeholder.clone(),
+        _ => placeholder.clone(),
     });
     let actions = (
         secret.then(|| reveal_button(is_hidden, caption.label.clone())),

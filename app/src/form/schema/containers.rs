@@ -77,7 +77,7 @@ impl Node {
         };
         let open = Some(self.depth <= 1 || caption.required || field.is_set());
         let has_defaults = schema.properties.values().any(|property| property.default.is_some());
-        let actions = self.empty_action(&caption, if has_defaults { "Use defaults" } else { "Send empty" });
+        let actions = self.empty_action(&caption, has_defaults);
         let free_form = schema.free_form;
         view! {
             <FieldGroup field caption open actions=|| actions>
@@ -111,18 +111,13 @@ impl Node {
         let is_full = Signal::derive(move || {
             most.filter(|most| field.count() >= *most).map(|most| format!("The class takes at most {most}."))
         });
-        let actions = self.empty_action(&caption, "Send empty");
+        let actions = self.empty_action(&caption, false);
         view! {
             <FieldGroup field caption actions=|| actions>
                 {repeat(move || field.count(), item)}
-                <div class="col-span-full">
-                    <Button
-                        icon=Glyph::PLUS
-                        label=format!("Add to {}", label.get_value())
-                        disabled=is_full
-                        on_click=add
-                    >
-                        "Add"
+                <div class="add-entry">
+                    <Button variant=Variant::Ghost icon=Glyph::PLUS disabled=is_full on_click=add>
+                        {format!("Add to {}", label.get_value())}
                     </Button>
                 </div>
             </FieldGroup>
@@ -139,19 +134,19 @@ impl Node {
             let caption = Caption { label_hidden, on_remove, ..hints::caption(label, &values) };
             self.below(field, &field.last_key(), values.clone()).view(caption)
         });
-        let (noun, actions) = (format!("{} entry", caption.label), self.empty_action(&caption, "Send empty"));
+        let (title, actions) = (caption.label.clone(), self.empty_action(&caption, false));
         view! {
             <FieldGroup field caption actions=|| actions>
-                {map_entries(field, noun.clone(), blank.clone(), value_view.clone())}
+                {map_entries(field, title.clone(), blank.clone(), value_view.clone())}
             </FieldGroup>
         }
         .into_any()
     }
 
     /// Tells `{}` or `[]` from nothing at all: an object's nested defaults apply only if the object is sent.
-    fn empty_action(self, caption: &Caption, verb: &'static str) -> AnyView {
+    fn empty_action(self, caption: &Caption, has_defaults: bool) -> AnyView {
         let (field, label) = (self.field, caption.label.clone());
-        let has_defaults = verb == "Use defaults";
+        let verb = if has_defaults { "Use defaults" } else { "Send empty" };
         let send = move |()| {
             field.set(self.blank());
             focus::soon(field.id());
@@ -159,9 +154,11 @@ impl Node {
         // Where the object itself defaults to `{}`, sending it changes nothing.
         let is_default = self.schema.read_value().default == Some(document::read(&self.blank()).0);
         let prominent = has_defaults || caption.required;
+        let defaults_lie_idle = has_defaults && self.schema.read_value().default.is_none();
         let button = move || {
             let label = format!("{verb} for {label}");
             view! {
+                {defaults_lie_idle.then(|| view! { <Badge>"Not sent"</Badge> })}
                 <span class=(!prominent).then_some("on-demand")>
                     <Button variant=Variant::Ghost label on_click=send>{verb}</Button>
                 </span>

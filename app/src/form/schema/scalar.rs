@@ -45,7 +45,8 @@ impl Node {
             _ => "text",
         };
         let may_be_empty = is_text && schema.min_length.unwrap_or(0) == 0 && (secret || schema.format.is_none());
-        let placeholder = default.map(|value| notation.print(value)).unwrap_or_default();
+        // An entry that is left empty does not fall back on the default.
+        let placeholder = default.filter(|_| !field.is_entry()).map(|value| notation.print(value)).unwrap_or_default();
         let control = view! { <TextField field caption notation lines kind secret may_be_empty placeholder /> };
         view! { <div class=(lines == Lines::Many).then_some("col-span-full")>{control}</div> }.into_any()
     }
