@@ -183,9 +183,7 @@ fn error_line(id: &str, error: Memo<Option<String>>) -> AnyView {
 fn help(id: &str, Caption { label, hint, highlight, notes, docs, .. }: Caption) -> AnyView {
     let hint = hint.map(|hint| match highlight {
         None => view! { <p>{hint}</p> }.into_any(),
-        Some(Highlight::Plain) => {
-            view! { <p class="prominent">{hint}</p> }.into_any()
-        }
+        Some(Highlight::Plain) => view! { <p class="prominent">{hint}</p> }.into_any(),
         Some(Highlight::Warning) => view! { <Notice tone=Tone::Warn>{hint}</Notice> }.into_any(),
         Some(Highlight::Error) => view! { <Notice tone=Tone::Bad>{hint}</Notice> }.into_any(),
     });
