@@ -11,6 +11,7 @@ mod create;
 pub mod form;
 mod listing;
 mod pages;
+mod place;
 mod recent;
 mod shell;
 mod storage;

@@ -5,13 +5,14 @@ use std::time::Duration;
 use leptos::{ev::SubmitEvent, html, prelude::*};
 use leptos_router::{
     NavigateOptions,
-    hooks::{use_navigate, use_url},
+    hooks::{use_location, use_navigate},
 };
 use model::Window;
 
 use crate::{
     data::use_hydrated,
     kit::{Glyph, Icon, LinkButton},
+    place::Place,
     text, urls,
 };
 
@@ -28,9 +29,16 @@ pub struct Listing {
 impl Listing {
     /// `page` is the URL of the page that shows the list.
     pub fn new(page: String) -> Self {
-        let url = use_url();
-        // The router's own map decodes each value twice.
-        let parse = move |_: Option<&_>| form_urlencoded::parse(url.read().search().as_bytes()).into_owned().collect();
+        // Not the router's query map, which decodes twice and goes stale when only a path parameter changes.
+        let (location, place) = (use_location(), Place::of(&page));
+        let parse = move |last: Option<&Vec<_>>| match last {
+            // A page stays on screen until the next has loaded, whose query is not meant for it.
+            Some(last) if Place::of(&location.pathname.read()) != place => last.clone(),
+            _ => {
+                location.pathname.track();
+                form_urlencoded::parse(location.search.read().as_bytes()).into_owned().collect()
+            }
+        };
         Self { page: StoredValue::new(page), query: Memo::new(parse) }
     }
 
@@ -151,7 +159,7 @@ pub fn SearchForm(
                     value=untrack(|| current("q"))
                     aria-label=label
                     placeholder=placeholder
-                    maxlength="200"
+                    maxlength="500"
                     autocomplete="off"
                     spellcheck="false"
                     node_ref=input

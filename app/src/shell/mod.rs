@@ -1,7 +1,6 @@
 //! The frame around every page but sign-in.
 
 mod palette;
-mod place;
 mod sidebar;
 mod theme;
 mod top_bar;
@@ -13,10 +12,11 @@ use model::{
     operation::{GetViewer, ListSupervisors},
 };
 
-use self::{palette::Palette, place::Place, sidebar::Sidebar, theme::ThemeChoice, top_bar::TopBar};
+use self::{palette::Palette, sidebar::Sidebar, theme::ThemeChoice, top_bar::TopBar};
 use crate::{
     data::use_live,
     kit::{Glyph, Icon, Toaster},
+    place::Place,
 };
 
 /// What every page may ask without a request of its own.

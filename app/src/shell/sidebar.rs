@@ -166,7 +166,7 @@ fn member(supervisor: Memo<SupervisorRow>, place: Memo<Place>, current: Memo<Opt
             class="entry"
             class:text-ink=is_current
             href=move || home_url(&supervisor.read())
-            title=move || state_look(supervisor.read().state).2
+            title=move || [supervisor_title(&name.read_value()), state_look(supervisor.read().state).2].join(": ")
             node_ref=link
         >
             {mark}
