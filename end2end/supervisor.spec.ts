@@ -30,9 +30,12 @@ test("Summary shows the nodes, every field of a cluster, and what is on offer", 
 
   await page.getByRole("link", { name: "Down 1" }).click();
   await expect(names(page)).toHaveText(["depot-hamburg"]);
+  // The filter stays behind with its supervisor.
   await page.getByRole("navigation", { name: "Main" }).getByRole("link", { name: "ams-legacy" }).click();
   await expect(heading(page)).toHaveText("ams-legacy");
   await expect(clusterRow(page, "ams-legacy/proj-finance/erp")).toContainText("Healthy");
+  await page.goBack();
+  await expect(names(page)).toHaveText(["depot-hamburg"]);
 });
 
 test("Refresh Cache is accepted, and the clusters stay", async ({ page }) => {

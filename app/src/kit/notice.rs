@@ -41,7 +41,7 @@ pub fn EmptyState(
         <div class="mx-auto flex max-w-xl flex-col items-center gap-2 px-4 py-14 text-center wrap-anywhere">
             <span class=tone.on("mb-1 rounded-xl bg-(--tone-soft) p-3 text-(--tone)")><Icon glyph class="size-6" /></span>
             {heading}
-            <div class="flex flex-col items-center gap-4 text-muted">{children()}</div>
+            <div class="flex flex-col items-center gap-4 text-pretty text-muted">{children()}</div>
         </div>
     }
 }

@@ -61,7 +61,7 @@ pub fn Toaster() -> impl IntoView {
         }
     };
     view! {
-        <div class="fixed right-4 bottom-4 z-40 flex w-96 max-w-[calc(100vw-2rem)] flex-col gap-2" aria-live="polite">
+        <div class="fixed right-4 bottom-4 z-40 flex w-md max-w-[calc(100vw-2rem)] flex-col gap-2" aria-live="polite">
             <For each=move || toasts.shown.get() key=|toast| toast.id children=toast />
         </div>
     }
