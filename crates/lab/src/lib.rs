@@ -28,7 +28,8 @@ use anyhow::Result;
 use tokio::{net::TcpSocket, runtime::Runtime};
 
 pub use crate::{
-    api::Answer, console::Console, object::Object, postgres::Postgres, supervisor::Supervisor, version::ApiVersion,
+    api::Answer, console::Console, object::Object, postgres::Postgres, supervisor::Supervisor, tls::install_tls,
+    version::ApiVersion,
 };
 use crate::{etcd::Etcd, process::Scratch, supervisor::Site};
 

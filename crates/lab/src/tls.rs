@@ -43,10 +43,15 @@ impl Identity {
 
 /// An HTTP client for loopback that trusts `ca_pem` and nothing else.
 pub fn client(ca_pem: Option<&str>) -> Result<reqwest::Client> {
-    // Fails only when a provider is installed already.
-    let _ = provider().install_default();
+    install_tls();
     let roots = ca_pem.map(|pem| reqwest::Certificate::from_pem(pem.as_bytes())).transpose()?;
     Ok(reqwest::Client::builder().no_proxy().tls_certs_only(roots).build()?)
+}
+
+/// reqwest needs a provider even for plain HTTP.
+pub fn install_tls() {
+    // Fails only when one is installed already.
+    let _ = provider().install_default();
 }
 
 pub fn secret() -> String {

@@ -1,0 +1,151 @@
+//! Who gets what. The walk takes its routes from the operation table and the router, so none can be left out.
+
+use leptos::prelude::*;
+use model::operation::{DECLARATIONS, Declaration, Method};
+use serde_json::json;
+
+use crate::support::{Answer, Caller, Console, column, spec, stream_path};
+
+/// Names that really exist, by the segment before each placeholder.
+fn fill(template: &str, supervisor: &str) -> String {
+    let mut path = Vec::new();
+    for segment in template.split('/') {
+        path.push(match (path.last().copied(), segment) {
+            (_, "{supervisor}") => supervisor,
+            (_, "{namespace}") => "proj-payments",
+            (Some("cluster-classes"), "{name}") => "talos-kubevirt",
+            (Some("clusters" | "proj-payments"), "{name}") => "ledger",
+            _ if segment.contains('{') => panic!("the walk has no real name for {segment} in {template}"),
+            _ => segment,
+        });
+    }
+    path.join("/")
+}
+
+async fn call(caller: &Caller, operation: &Declaration, supervisor: &str) -> Answer {
+    let request = caller.request(operation.method.name(), &fill(operation.path, supervisor));
+    Answer::to(if operation.method == Method::Post { request.json(&spec("proj-demo", "walked")) } else { request })
+        .await
+}
+
+/// What only a caller with grants can have been told.
+fn assert_tells_nothing(route: &str, text: &str) {
+    for fact in ["Frankfurt", "ams-legacy", "proj-retail", "v1.3", "Kubevirt"] {
+        assert!(!text.contains(fact), "{route} gave away {fact}");
+    }
+}
+
+fn pages() -> Vec<String> {
+    let routes = leptos_axum::generate_route_list(|| view! { <app::App /> });
+    assert!(routes.len() >= 6);
+    routes.iter().map(|route| fill(route.path(), "fra-prod")).chain(["/no/such/page".into()]).collect()
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn every_route_refuses_a_stranger_and_shows_nothing_without_grants() {
+    let lab = lab::Lab::demo(lab::Options::default()).await.unwrap();
+    let (console, admin) = Console::over(&lab).await;
+    let (stranger, nobody) = (console.stranger(), console.user("nobody", &[]).await);
+    assert_eq!(leptos::server_fn::axum::server_fn_paths().count(), 0, "a server function would bypass the gate");
+
+    let about_oneself = ["SignIn", "SignOut", "GetViewer"];
+    for operation in DECLARATIONS.iter().filter(|it| it.name != "SignIn") {
+        let (name, watch) = (operation.name, stream_path(&fill(operation.path, "fra-prod")) + "&once=true");
+        let refused = call(&stranger, operation, "fra-prod").await;
+        assert_eq!((refused.status, refused.header("content-type")), (401, "application/problem+json"), "{name}");
+        assert_eq!(stranger.get(&watch).await.status, 401, "{name}");
+        assert_eq!(operation.action.is_none(), about_oneself.contains(&name), "{name} needs an action");
+        if operation.action.is_none() {
+            continue;
+        }
+
+        let (hidden, missing) =
+            (call(&nobody, operation, "fra-prod").await, call(&nobody, operation, "no-where").await);
+        let is_empty_list = hidden.status == 200 && hidden.json["total"] == 0 && hidden.json["items"] == json!([]);
+        assert!(
+            if operation.path.contains('{') { hidden.status == 404 } else { is_empty_list },
+            "{name}: {}",
+            hidden.text
+        );
+        assert_eq!(hidden.text.replace("fra-prod", "no-where"), missing.text, "{name} tells hidden from missing");
+        assert_tells_nothing(name, &nobody.get(&watch).await.text);
+
+        // The same request works for the admin, so each refusal above was the gate's.
+        assert_eq!(call(&admin, operation, "fra-prod").await.status, operation.status, "{name}");
+        assert_eq!(admin.get(&watch).await.text.contains(r#""answer":{"data""#), operation.live, "{name}");
+    }
+
+    for page in pages().iter().filter(|page| *page != "/login") {
+        let sent_away = stranger.get(page).await;
+        assert!(sent_away.status == 303 && sent_away.header("location").starts_with("/console/login"), "{page}");
+        let bare = nobody.get(page).await;
+        assert_eq!(bare.status, if page == "/" { 200 } else { 404 }, "{page}");
+        assert_tells_nothing(page, &bare.text);
+        let full = admin.get(page).await;
+        assert_eq!(full.status, if page == "/no/such/page" { 404 } else { 200 }, "{page}");
+        assert!(
+            full.text.contains("ams-legacy") && full.header("content-security-policy").contains("'nonce-"),
+            "{page}"
+        );
+    }
+    assert_tells_nothing("/login", &stranger.get("/login").await.text);
+
+    let audit = console.audit().await;
+    let walked = "CreateCluster krn:capstan:supervisor:fra-prod:project:proj-demo:cluster:walked";
+    for row in [format!("nobody {walked} denied"), format!("admin {walked} succeeded")] {
+        assert!(audit.contains(&row), "{row} is not in {audit:#?}");
+    }
+    assert!(!audit.iter().any(|row| row.starts_with("admin ListClusters")));
+}
+
+#[tokio::test]
+async fn a_scoped_caller_gets_that_scope_and_loses_it_at_once() {
+    let lab = lab::Lab::demo(lab::Options::default()).await.unwrap();
+    let (console, admin) = Console::over(&lab).await;
+    let grants = [
+        ("Allow", "supervisor:List", "supervisor:fra-prod"),
+        ("Allow", "cluster:*", "supervisor:fra-prod:project:proj-retail:*"),
+        ("Deny", "*", "supervisor:*:cluster:catalog"),
+        ("Deny", "cluster:Get", "supervisor:*:cluster:search"),
+    ];
+    let member = console.user("member", &grants).await;
+
+    let list = member.get("/api/clusters?sort=name").await.json;
+    assert_eq!(column(&list["items"], "name"), ["checkout", "search", "shop", "shop-staging"]);
+    assert_eq!(list["counts"].as_object().unwrap().values().map(|n| n.as_u64().unwrap()).sum::<u64>(), 4);
+    let supervisors = member.get("/api/supervisors").await.json;
+    assert_eq!((&supervisors["total"], &supervisors["items"][0]["clusters"]), (&json!(1), &json!(4)));
+    assert_eq!(supervisors["items"][0]["can"], json!({ "getSummary": false, "refresh": false, "createCluster": true }));
+
+    // Two clusters are named shop. The admin has to choose; the member can see only one.
+    let ambiguous = admin.get("/api/clusters/shop").await;
+    assert!(ambiguous.status == 409 && ambiguous.text.contains("proj-demo") && ambiguous.text.contains("proj-retail"));
+    assert_eq!(member.get("/api/clusters/shop").await.json["cluster"]["namespace"], "proj-retail");
+    for (path, status) in [
+        ("/api/clusters/shop?namespace=proj-demo", 404),
+        ("/api/clusters/catalog", 404),
+        ("/api/clusters/search", 403),
+        ("/api/supervisors/fra-prod/summary", 403),
+        ("/api/supervisors/ams-legacy/summary", 404),
+    ] {
+        assert_eq!(member.get(path).await.status, status, "{path}");
+    }
+
+    let create = "/api/supervisors/fra-prod/capi/clusters";
+    assert_eq!(member.post(create, spec("proj-demo", "mine")).await.status, 403);
+    let stored =
+        lab.supervisor("fra-prod").get("/apis/cluster.x-k8s.io/v1beta2/namespaces/proj-demo/clusters/mine").await;
+    assert_eq!(stored.unwrap_err().downcast_ref::<lab::Answer>().unwrap().status, 404);
+    assert_eq!(member.post(create, spec("proj-retail", "mine")).await.status, 201);
+
+    let mut events = member.watch("/api/clusters").await;
+    events.until(|list| list["total"] == 5).await;
+    console.set_policy("member", &[]).await;
+    events.until(|list| list["total"] == 0 && list["permitted"] == false).await;
+    member.post("/api/auth/logout", json!({})).await;
+    let mut last = None;
+    while let Some((name, _)) = events.next().await {
+        last = Some(name);
+    }
+    assert_eq!(last.as_deref(), Some("signed-out"));
+}
