@@ -110,7 +110,7 @@ test("sends exactly what was set, and offers the manifest as a file", async ({ p
   await expect(group(page, "Proxy settings")).toBeHidden();
   await toggle(group(page, "Load balancers"), "Enabled").check();
   await openStep(page, "Add-ons");
-  await toggle(page, "Monitoring").check();
+  await toggle(page, "Monitoring").uncheck();
 
   expect(await review(page)).toEqual({
     name: "wizard-exact",
@@ -126,7 +126,7 @@ test("sends exactly what was set, and offers the manifest as a file", async ({ p
     podsCidr: "10.244.0.0/16",
     servicesCidr: "10.96.0.0/12",
     tenantLB: { enabled: true },
-    addons: { monitoring: true },
+    addons: { cniCilium: true, flows: true, logs: true, monitoring: false, platformAddons: true },
     variables: { audit: {}, proxyEnabled: false },
   });
 

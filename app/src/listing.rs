@@ -159,7 +159,7 @@ pub fn SearchForm(
                     value=untrack(|| current("q"))
                     aria-label=label
                     placeholder=placeholder
-                    maxlength="500"
+                    maxlength=model::MAX_SEARCH_CHARS
                     autocomplete="off"
                     spellcheck="false"
                     node_ref=input

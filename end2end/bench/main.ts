@@ -8,10 +8,10 @@ import type { Settings } from "./session.ts";
 import { measureWrites } from "./writes.ts";
 
 function chromiumPath(): string {
-  const program = process.env.CHROMIUM ?? process.env.CAPSTAN_CHROMIUM ?? "chromium";
+  const program = process.env.CAPSTAN_CHROMIUM ?? "chromium";
   const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, program));
   const found = (program.includes("/") ? [program] : onPath).find((path) => existsSync(path));
-  if (found === undefined) throw new Error(`${program} was not found: install Chromium or set CHROMIUM`);
+  if (found === undefined) throw new Error(`${program} was not found: install Chromium or set CAPSTAN_CHROMIUM`);
   return found;
 }
 

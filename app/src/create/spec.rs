@@ -37,6 +37,8 @@ pub fn suggested(class: &ClusterClass, running: Option<&String>) -> ClusterSpec 
         worker_groups,
         pods_cidr: own_machines.then(|| "10.244.0.0/16".into()),
         services_cidr: own_machines.then(|| "10.96.0.0/12".into()),
+        // One of them is usually the network, without which no Node becomes ready.
+        addons: class.addons.iter().map(|name| (name.clone(), true)).collect(),
         ..ClusterSpec::default()
     }
 }
@@ -72,7 +74,6 @@ pub fn from_document(document: &Value, outline: &Outline) -> (ClusterSpec, Vec<F
     };
     spec.cluster_class_namespace.take_if(|namespace| *namespace == spec.namespace);
     spec.unfold_convention();
-    stand_in_for_worker_size(&mut spec, &outline.class);
     for error in at_document_paths(validate(&spec, &outline.class), document) {
         // What was left out as unreadable would be reported again, as missing.
         let is_repeated = |known: &FieldError| {
@@ -159,18 +160,6 @@ fn drop_half_bounds(json: &mut Value, faults: &mut Vec<FieldError>) {
                 *bounds = Value::Null;
             }
         }
-    }
-}
-
-/// The convention lets a group's size stand in for a required variable, but knows none of its further properties.
-fn stand_in_for_worker_size(spec: &mut ClusterSpec, class: &ClusterClass) {
-    let mut groups = spec.worker_groups.iter().chain(&spec.worker_pools);
-    let first = groups.find(|group| group.vm_size.is_some() || group.overrides.contains_key(WORKER_VM_SIZE));
-    if class.variable(WORKER_VM_SIZE).is_some_and(|size| size.must_be_set())
-        && let Some(group) = first.filter(|group| group.overrides.contains_key(WORKER_VM_SIZE))
-        && let Some(size) = group.stored_overrides().remove(WORKER_VM_SIZE)
-    {
-        spec.variables.entry(WORKER_VM_SIZE.into()).or_insert(size);
     }
 }
 

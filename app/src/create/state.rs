@@ -5,7 +5,7 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use leptos_router::{
     NavigateOptions,
-    hooks::{use_navigate, use_query_map},
+    hooks::{use_location, use_navigate},
 };
 use model::{
     ClassSummary, ClusterClass, FieldError, Page, VmClass, Window,
@@ -77,7 +77,7 @@ pub struct Creation {
 
 impl Creation {
     pub fn new(supervisor: String) -> Self {
-        let (supervisor, query) = (StoredValue::new(supervisor), use_query_map());
+        let (supervisor, query) = (StoredValue::new(supervisor), use_location().query);
         let chosen = Memo::new(move |_| query.with(|query| query.get("classNamespace").zip(query.get("class"))));
         let live_class = use_live_when(move || {
             let (namespace, name) = chosen.get()?;

@@ -2,22 +2,22 @@
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
-use jiff::Timestamp;
 use tokio::{
     sync::{Notify, watch},
     task::{AbortHandle, JoinSet},
-    time::{Instant, sleep},
+    time::{Instant, sleep, timeout},
 };
 
 use crate::{
     Kind, Role, Supervisor,
-    index::Index,
+    index::Coverage,
     kube_api::{
         Api, Failure, discovery,
         watch::{Change, follow, list},
     },
     kubeconfig::{self, Connection},
     sources::Source,
+    supervisor::State,
 };
 
 const PROBE_INTERVAL: Duration = Duration::from_secs(10);
@@ -37,14 +37,16 @@ pub(crate) async fn run(supervisor: Arc<Supervisor>, source: Source) {
         }
     };
     let watches = async {
-        let api = connect(&supervisor, source).await;
-        Driver::new(supervisor.clone(), api).drive().await;
+        loop {
+            let api = connect(&supervisor, &source).await;
+            Driver::new(supervisor.clone(), api).drive().await;
+        }
     };
     tokio::join!(clock, watches);
 }
 
 /// Tries until it works: a credential plugin, or a file that the kubeconfig refers to, may recover by itself.
-async fn connect(supervisor: &Supervisor, source: Source) -> Api {
+async fn connect(supervisor: &Supervisor, source: &Source) -> Api {
     loop {
         let source = source.clone();
         let load = move || match source {
@@ -55,22 +57,29 @@ async fn connect(supervisor: &Supervisor, source: Source) -> Api {
             Source::InCluster => kubeconfig::in_cluster(),
             Source::Unusable(fault) => Err(fault),
         };
-        match tokio::task::spawn_blocking(load).await.unwrap_or_else(|_| Err("Its kubeconfig cannot be read.".into())) {
+        let mut loading = tokio::task::spawn_blocking(load);
+        let loaded = loop {
+            match timeout(RELOAD_INTERVAL, &mut loading).await {
+                Ok(loaded) => break loaded.unwrap_or_else(|_| Err("Its kubeconfig cannot be read.".into())),
+                Err(_) => {
+                    supervisor.update(|state| state.invalid = Some("The program in user.exec has not answered.".into()))
+                }
+            }
+        };
+        match loaded {
             Ok(Connection { api, descriptor }) => {
                 supervisor.update(|state| {
                     if state.descriptor.server != descriptor.server {
                         // The old rows were another cluster's.
-                        (state.index, state.last_contact, state.probe_failure) =
-                            (Index::new(supervisor.name()), None, None);
+                        *state = State::new(supervisor.name());
                     }
-                    state.watch_failures.clear();
                     (state.api, state.descriptor, state.invalid) = (Some(api.clone()), descriptor, None);
                 });
                 return api;
             }
             Err(fault) => supervisor.update(|state| (state.api, state.invalid) = (None, Some(fault))),
         }
-        _ = tokio::time::timeout(RELOAD_INTERVAL, supervisor.refresh.notified()).await;
+        _ = timeout(RELOAD_INTERVAL, supervisor.refresh.notified()).await;
     }
 }
 
@@ -100,17 +109,15 @@ impl Driver {
         Self { link, tasks: JoinSet::new(), watches: BTreeMap::new(), discovered: None }
     }
 
+    /// Returns when the connection should be made again: a certificate on disk or from a plugin may have been renewed.
     async fn drive(mut self) {
         let link = self.link.clone();
-        let mut was_down = false;
+        let mut down_since = None;
         loop {
             let failure = self.discover().await.err();
             let is_down = failure.is_some();
-            link.supervisor.update(|state| {
-                state.last_contact = if is_down { state.last_contact } else { Some(Timestamp::now()) };
-                state.probe_failure = failure;
-            });
-            if std::mem::replace(&mut was_down, is_down) && !is_down {
+            link.supervisor.update(|state| state.record_probe(failure));
+            if !is_down && down_since.take().is_some() {
                 link.recovery.send_replace(());
             }
             tokio::select! {
@@ -119,13 +126,14 @@ impl Driver {
                     self.discovered = None;
                     sleep(FIRST_RETRY).await;
                 }
-                () = link.supervisor.refresh.notified() => {
-                    self.tasks.shutdown().await;
-                    self.watches.clear();
-                    self.discovered = None;
-                }
+                () = link.supervisor.refresh.notified() => break,
+            }
+            let gives_up = is_down && down_since.get_or_insert_with(Instant::now).elapsed() > RELOAD_INTERVAL;
+            if gives_up || link.api.has_expired() {
+                break;
             }
         }
+        self.tasks.shutdown().await;
     }
 
     async fn discover(&mut self) -> Result<(), Failure> {
@@ -163,7 +171,7 @@ impl Link {
     async fn watch(self: Arc<Self>, kind: Kind) {
         // The API server encodes lists on few cores, so rows come sooner if theirs goes first.
         if kind.role != Role::Cluster {
-            _ = tokio::time::timeout(HEAD_START, self.clusters_listed.subscribe().wait_for(|listed| *listed)).await;
+            _ = timeout(HEAD_START, self.clusters_listed.subscribe().wait_for(|listed| *listed)).await;
         }
         let (mut position, mut delay) = (Position::Unlisted("0".into()), FIRST_RETRY);
         let mut recovery = self.recovery.subscribe();
@@ -179,13 +187,15 @@ impl Link {
             match outcome {
                 Ok(Progress::Listed) => continue,
                 Ok(Progress::Ended) => {}
+                // A kind's cache answers so while it fills.
+                Err(failure) if failure.code() == Some(429) && delay < LAST_RETRY && self.is_loading(&kind) => {}
                 Err(failure) => self.absorb(&kind, failure, &mut position),
             }
             if started.elapsed() > LAST_RETRY {
                 delay = FIRST_RETRY;
                 continue;
             }
-            delay = match tokio::time::timeout(delay, recovery.changed()).await {
+            delay = match timeout(delay, recovery.changed()).await {
                 Ok(_) => FIRST_RETRY,
                 Err(_) => (delay * 2).min(LAST_RETRY),
             };
@@ -219,13 +229,15 @@ impl Link {
         }
     }
 
+    fn is_loading(&self, kind: &Kind) -> bool {
+        self.supervisor.index().kinds().get(kind) == Some(&Coverage::Loading)
+    }
+
     fn absorb(&self, kind: &Kind, failure: Failure, position: &mut Position) {
         let (Position::Unlisted(version) | Position::Following(version)) = position;
         match failure.code() {
             // The history since this version is gone, which is routine.
             Some(410) => return *position = Position::Unlisted(std::mem::take(version)),
-            // A kind's cache answers so while it fills.
-            Some(429) if version == "0" => return,
             // The server is behind this version, as after a restore from backup.
             Some(504) => *position = Position::Unlisted(String::new()),
             Some(403) => *position = Position::Unlisted("0".into()),

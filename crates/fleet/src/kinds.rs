@@ -2,12 +2,13 @@
 
 pub(crate) const CLUSTER_API: &str = "cluster.x-k8s.io";
 const CONTROL_PLANES: &str = "controlplane.cluster.x-k8s.io";
+const INFRASTRUCTURE: &str = "infrastructure.cluster.x-k8s.io";
 
 /// The groups worth discovering.
 pub(crate) const GROUPS: [&str; 7] = [
     CLUSTER_API,
     CONTROL_PLANES,
-    "infrastructure.cluster.x-k8s.io",
+    INFRASTRUCTURE,
     "run.tanzu.vmware.com",
     "topology.tanzu.vmware.com",
     "vmoperator.vmware.com",
@@ -31,6 +32,11 @@ pub enum Role {
 }
 
 impl Role {
+    /// Its objects belong to a cluster, and go into its verdict.
+    pub(crate) fn is_child(self) -> bool {
+        matches!(self, Self::ControlPlane | Self::Group | Self::Machine)
+    }
+
     pub fn of(group: &str, kind: &str) -> Option<Self> {
         Some(match (group, kind) {
             (CLUSTER_API, "Cluster") => Self::Cluster,
@@ -38,12 +44,14 @@ impl Role {
             (CLUSTER_API, "MachineDeployment" | "MachinePool") => Self::Group,
             (CLUSTER_API, "Machine") => Self::Machine,
             (CONTROL_PLANES, "KubeadmControlPlaneTemplate") => Self::ControlPlaneTemplate,
-            (CONTROL_PLANES, kind) if kind.ends_with("ControlPlane") => Self::ControlPlane,
+            // Clouds keep their managed control planes with their infrastructure.
+            (CONTROL_PLANES | INFRASTRUCTURE, kind) if kind.ends_with("ControlPlane") => Self::ControlPlane,
             ("", "Node") => Self::Node,
             ("", "Namespace") => Self::Namespace,
             ("run.tanzu.vmware.com", "TanzuKubernetesRelease") => Self::Release,
-            ("topology.tanzu.vmware.com", "AvailabilityZone" | "Zone")
-            | ("infrastructure.cluster.x-k8s.io", "VSphereDeploymentZone") => Self::Zone,
+            ("topology.tanzu.vmware.com", "AvailabilityZone" | "Zone") | (INFRASTRUCTURE, "VSphereDeploymentZone") => {
+                Self::Zone
+            }
             ("vmoperator.vmware.com", "VirtualMachineClass")
             | ("instancetype.kubevirt.io", "VirtualMachineClusterInstancetype" | "VirtualMachineInstancetype") => {
                 Self::VmClass

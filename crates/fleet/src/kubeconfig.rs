@@ -2,7 +2,7 @@
 //!
 //! A parser's message can quote the file, so none is passed on: each fault is told by its field or line alone.
 
-use std::{fs, path::Path, time::Duration};
+use std::{fs, net::IpAddr, path::Path, time::Duration};
 
 use kube::{
     Config,
@@ -86,6 +86,9 @@ fn connect(mut config: Config, Extension { label, site }: Extension) -> Result<C
     };
     let host = authority.as_str().rsplit('@').next().unwrap_or_default();
     let server = Some(format!("{scheme}://{host}{}", url.path().trim_end_matches('/')));
+    // On loopback there is no bandwidth to save, and compressing would double the API server's work.
+    let address = authority.host().trim_matches(['[', ']']);
+    config.disable_compression |= address == "localhost" || address.parse().is_ok_and(|ip: IpAddr| ip.is_loopback());
     config.connect_timeout = Some(CONNECT_DEADLINE);
     // Its retries would repeat a POST.
     config.default_retry = false;

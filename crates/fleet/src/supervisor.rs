@@ -52,7 +52,7 @@ pub struct Status {
 
 impl Supervisor {
     pub(crate) fn new(name: &str, changes: watch::Sender<()>) -> Self {
-        let state = RwLock::new(State { index: Index::new(name), ..State::default() });
+        let state = RwLock::new(State::new(name));
         Self { name: name.into(), state, changes, refresh: Notify::new() }
     }
 
@@ -69,7 +69,7 @@ impl Supervisor {
         self.state.read().status()
     }
 
-    /// Rediscovers its kinds and lists each again, in the background.
+    /// Connects afresh, rediscovers its kinds and lists each again, in the background.
     pub fn refresh(&self) {
         self.refresh.notify_one();
     }
@@ -106,7 +106,7 @@ impl Supervisor {
         let before = state.status();
         change(&mut state);
         let now = Timestamp::now();
-        let stale_since = state.trouble().and(state.index.stale_since().or(state.last_contact));
+        let stale_since = state.index.stale_since().or(state.last_contact).filter(|_| state.is_stale());
         state.index.set_stale_since(stale_since);
         let rows_changed = state.index.settle(now);
         let after = state.status();
@@ -128,6 +128,23 @@ fn withheld(kind: &Kind) -> String {
 }
 
 impl State {
+    pub fn new(supervisor: &str) -> Self {
+        Self { index: Index::new(supervisor), ..Self::default() }
+    }
+
+    pub fn record_probe(&mut self, failure: Option<Failure>) {
+        match &failure {
+            None => self.last_contact = Some(Timestamp::now()),
+            // An open watch can have died unnoticed, so each has to prove itself again before its rows count as fresh.
+            Some(failure) => {
+                let followed =
+                    self.index.kinds().keys().filter(|kind| kind.role == Role::Cluster || kind.role.is_child());
+                self.watch_failures.extend(followed.map(|kind| (kind.clone(), failure.clone())));
+            }
+        }
+        self.probe_failure = failure;
+    }
+
     /// What keeps its clusters from being followed.
     fn trouble(&self) -> Option<(SupervisorState, String)> {
         if let Some(fault) = &self.invalid {
@@ -140,6 +157,12 @@ impl State {
             (None, None) => return None,
         };
         Some((if failure.is_denial() { SupervisorState::Forbidden } else { SupervisorState::Unreachable }, message))
+    }
+
+    /// Children that are no longer followed falsify a row as much as a cluster that is not.
+    fn is_stale(&self) -> bool {
+        let is_frozen = |kind: &Kind| kind.role.is_child() && self.index.kinds().get(kind) == Some(&Coverage::Listed);
+        self.trouble().is_some() || self.watch_failures.keys().any(is_frozen)
     }
 
     fn status(&self) -> Status {

@@ -22,7 +22,7 @@ pub use cluster::{
 };
 pub use health::{Health, HealthCounts, HealthState};
 pub use jiff::Timestamp;
-pub use page::{Page, Window};
+pub use page::{MAX_SEARCH_CHARS, Page, Window};
 pub use problem::{FieldError, Problem};
 pub use schema::{Schema, SchemaMetadata, SchemaRule, SchemaType};
 pub use session::{Credentials, Viewer};

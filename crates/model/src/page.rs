@@ -11,6 +11,9 @@ pub struct Page<T> {
     pub total: usize,
 }
 
+/// The longest `q` that a list takes.
+pub const MAX_SEARCH_CHARS: usize = 500;
+
 /// The part of a list that a caller asked for.
 #[derive(Clone, Copy, Debug)]
 pub struct Window {

@@ -52,13 +52,34 @@ fn mask_below(secret: bool, value: &mut Value, schema: Option<&Schema>, found: &
             let named_secret = fields.get("name").and_then(Value::as_str).is_some_and(|name| is_secret(name, None));
             for (name, value) in fields {
                 let child = schema.and_then(|schema| schema.child(name));
-                let inherited = secret && !matches!(name.as_str(), "name" | "namespace" | "kind");
-                let secret = inherited || is_secret(name, child) || (named_secret && name == "value");
+                let secret = is_secret_field(secret, name, child) || (named_secret && name == "value");
                 mask_below(secret, value, child, found);
             }
         }
         _ => {}
     }
+}
+
+/// Masks the credentials that a variable's schema gives as defaults and examples.
+pub fn mask_schema(name: &str, schema: &mut Schema) {
+    mask_schema_below(is_secret(name, None), schema);
+}
+
+fn mask_schema_below(secret: bool, schema: &mut Schema) {
+    let secret = secret || is_secret("", Some(schema));
+    let mut samples = [schema.default.take(), schema.example.take()];
+    samples.iter_mut().flatten().for_each(|value| mask_below(secret, value, Some(schema), &mut Vec::new()));
+    [schema.default, schema.example] = samples;
+    for (name, child) in &mut schema.properties {
+        mask_schema_below(is_secret_field(secret, name, None), child);
+    }
+    for child in schema.items.iter_mut().chain(&mut schema.additional_properties) {
+        mask_schema_below(secret, child);
+    }
+}
+
+fn is_secret_field(parent_is_secret: bool, name: &str, schema: Option<&Schema>) -> bool {
+    (parent_is_secret && !matches!(name, "name" | "namespace" | "kind")) || is_secret(name, schema)
 }
 
 /// A private key or a URL with a password, under whatever name.

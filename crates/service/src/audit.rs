@@ -1,12 +1,24 @@
 //! Audit rows: who did what to which resource, and how it ended.
 
-use model::{Problem, operation::Declaration};
+use std::{
+    collections::HashMap,
+    hash::BuildHasher,
+    time::{Duration, Instant},
+};
+
+use model::{
+    Problem,
+    operation::{Audit, Declaration},
+};
+use parking_lot::Mutex;
 use store::AuditRow;
 
 use crate::{Context, Interface, Service, new_id, now_millis, storage_failed};
 
 /// A caller chooses the names in a KRN, and must not be able to fill the disk with one.
 const MAX_RESOURCE_CHARS: usize = 600;
+const REFUSAL_WINDOW: Duration = Duration::from_secs(600);
+const MAX_RECENT_REFUSALS: usize = 10_000;
 
 #[derive(Clone, Copy)]
 pub enum Outcome {
@@ -31,7 +43,33 @@ pub struct Entry<'a> {
     pub resource: Option<&'a str>,
 }
 
+/// When each refusal was last recorded. A tab that polls for something gone would otherwise add a row every time.
+#[derive(Default)]
+pub struct RecentRefusals(Mutex<HashMap<u64, Instant>>);
+
+impl RecentRefusals {
+    fn is_new(&self, entry: &Entry) -> bool {
+        let (mut recent, now) = (self.0.lock(), Instant::now());
+        if recent.len() >= MAX_RECENT_REFUSALS {
+            recent.clear();
+        }
+        let key = recent.hasher().hash_one((entry.actor, entry.context.address, entry.operation.name, entry.resource));
+        let is_new = recent.get(&key).is_none_or(|recorded| now - *recorded >= REFUSAL_WINDOW);
+        if is_new {
+            recent.insert(key, now);
+        }
+        is_new
+    }
+}
+
 impl Service {
+    pub(crate) async fn audit_refusal(&self, entry: Entry<'_>, outcome: Outcome) -> Result<(), Problem> {
+        if entry.operation.audit == Audit::Always || self.recent_refusals.is_new(&entry) {
+            self.audit(entry, outcome).await?;
+        }
+        Ok(())
+    }
+
     /// Returns the row's id.
     pub(crate) async fn audit(&self, entry: Entry<'_>, outcome: Outcome) -> Result<String, Problem> {
         let printable = |text: &str| text.chars().filter(|c| !c.is_control()).take(MAX_RESOURCE_CHARS).collect();
@@ -43,7 +81,7 @@ impl Service {
             interface: match entry.context.interface {
                 Interface::Page => "page",
                 Interface::Rest => "rest",
-                Interface::Stream | Interface::StreamRepeat => "stream",
+                Interface::Stream => "stream",
             }
             .into(),
             operation: entry.operation.name.into(),

@@ -94,8 +94,8 @@ impl Service {
         let Admission { handle, resource } = match admitted {
             Ok(admission) => admission,
             Err(Refusal { problem, audit }) => {
-                if let Some((outcome, resource)) = audit.filter(|_| context.interface != Interface::StreamRepeat) {
-                    self.audit(Entry { resource: Some(&resource), ..entry(None) }, outcome).await?;
+                if let Some((outcome, resource)) = audit {
+                    self.audit_refusal(Entry { resource: Some(&resource), ..entry(None) }, outcome).await?;
                 }
                 return Err(problem);
             }

@@ -37,6 +37,7 @@ pub struct Service {
     access: Access,
     passwords: password::Passwords,
     throttle: throttle::Throttle,
+    recent_refusals: audit::RecentRefusals,
     /// Each open stream holds a clone.
     open_streams: Arc<()>,
 }
@@ -55,8 +56,6 @@ pub enum Interface {
     Page,
     Rest,
     Stream,
-    /// A stream's later rounds. Its first has recorded any refusal.
-    StreamRepeat,
 }
 
 impl Service {
@@ -70,6 +69,7 @@ impl Service {
             fleet,
             passwords: password::Passwords::default(),
             throttle: throttle::Throttle::default(),
+            recent_refusals: audit::RecentRefusals::default(),
             open_streams: Arc::default(),
         };
         let generated = operations::auth::create_first_admin(&service, settings.admin_password).await?;

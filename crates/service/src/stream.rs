@@ -19,6 +19,8 @@ const HEARTBEAT: Duration = Duration::from_secs(15);
 /// The pause between rounds grows with the number of streams, which bounds the work of all together.
 const SHORTEST_PAUSE: Duration = Duration::from_millis(4);
 const PAUSE_PER_STREAM: Duration = Duration::from_micros(500);
+/// A stream rests this many times as long as its last round took, so that a heavy one cannot hold a core.
+const REST_FACTOR: u32 = 9;
 /// Changes go out at once, until they come faster than this for longer than the burst.
 const SEND_INTERVAL: Duration = Duration::from_millis(50);
 const SEND_BURST: Duration = Duration::from_secs(1);
@@ -91,13 +93,14 @@ impl Watcher {
             // If the database is away the stream just ends, and the browser tries again.
             self.context.caller = self.service.access.caller(self.context.session.id()).await.ok()?;
             self.ended = self.context.caller.is_none();
+            let started = Instant::now();
             let mut events = if self.ended { vec![StreamEvent::SignedOut] } else { self.round().await };
             let now = Instant::now();
             if events.is_empty() && now >= self.last_event + HEARTBEAT {
                 events.push(StreamEvent::Heartbeat);
             }
             let streams = u32::try_from(Arc::strong_count(&self.open_streams)).unwrap_or(u32::MAX);
-            self.next_round = now + SHORTEST_PAUSE.max(PAUSE_PER_STREAM * streams);
+            self.next_round = now + SHORTEST_PAUSE.max(PAUSE_PER_STREAM * streams).max((now - started) * REST_FACTOR);
             if !events.is_empty() {
                 self.paid_until = self.paid_until.max(now) + SEND_INTERVAL;
                 self.next_round = self.next_round.max(now + (self.paid_until - now).saturating_sub(SEND_BURST));
@@ -117,7 +120,6 @@ impl Watcher {
                 events.push(StreamEvent::Update(Update { url: url.clone(), answer }));
             }
         }
-        self.context.interface = Interface::StreamRepeat;
         events
     }
 }

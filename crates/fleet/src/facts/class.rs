@@ -144,7 +144,8 @@ fn unusable(Object { metadata, status, unreadable, .. }: &Object<Spec, Status>) 
 
 impl Discovered {
     fn variable(self) -> Option<Variable> {
-        let Definition { required, schema: Wrapper { schema }, metadata } = self.definitions.into_iter().next()?;
+        let Definition { required, schema: Wrapper { mut schema }, metadata } = self.definitions.into_iter().next()?;
+        model::redact::mask_schema(&self.name, &mut schema);
         let of_variable = metadata.annotations.into_iter().map(|(key, value)| (key.into(), value.into()));
         let of_schema = schema.metadata.iter().flat_map(|metadata| metadata.annotations.clone());
         Some(Variable { name: self.name, required, annotations: of_variable.chain(of_schema).collect(), schema })

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
-use model::{Counts, redact, spec::Autoscaling};
+use model::{Counts, Schema, redact, spec::Autoscaling};
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::{Value, value::RawValue};
 
@@ -33,6 +33,15 @@ pub struct ClusterFacts {
     pub control_plane_counts: Option<Counts>,
     pub worker_counts: Option<Counts>,
     pub failure_domains: Vec<Text>,
+    /// Kept only while a failure could be quoting variables. See [`Self::scrub`].
+    unscrubbed: Option<Box<Unscrubbed>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Unscrubbed {
+    variables: Vec<(Text, Value)>,
+    conditions: Conditions,
+    failure: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -201,9 +210,12 @@ pub(super) fn read(json: &[u8]) -> Option<(Key, Facts)> {
         (status.conditions, status.control_plane, status.workers) =
             (newer.conditions, newer.control_plane, newer.workers);
     }
-    if let Some(topology) = &spec.topology {
-        scrub_messages(&mut status.conditions, topology);
-    }
+    let is_failing = status.failure_message.is_some() || status.conditions.when_false("TopologyReconciled").is_some();
+    let unscrubbed = spec.topology.as_ref().filter(|_| is_failing).map(|topology| Unscrubbed {
+        variables: topology.all_variables(),
+        conditions: status.conditions.clone(),
+        failure: status.failure_message.clone(),
+    });
     status.conditions.0.shrink_to_fit();
     let counts = |replicas: Replicas| Counts {
         desired: replicas.desired_replicas,
@@ -220,6 +232,7 @@ pub(super) fn read(json: &[u8]) -> Option<(Key, Facts)> {
         deleted_at: metadata.deletion_timestamp,
         labels: metadata.labels.into_iter().map(|(key, value)| (key.into(), value.into())).collect(),
         unreadable,
+        unscrubbed: unscrubbed.map(Box::new),
         topology: spec.topology.map(|topology| topology.facts(&key.namespace)),
         infrastructure: spec.infrastructure_ref,
         control_plane: spec.control_plane_ref,
@@ -243,24 +256,29 @@ pub(super) fn read(json: &[u8]) -> Option<(Key, Facts)> {
     Some((key, Facts::Cluster(Box::new(facts))))
 }
 
-/// A failing patch or variable makes the topology controller quote values, and `Available` repeats its message.
-fn scrub_messages(conditions: &mut Conditions, topology: &TopologySpec) {
-    if conditions.when_false("TopologyReconciled").is_none() {
-        return;
-    }
-    let members = topology.workers.machine_deployments.iter().chain(&topology.workers.machine_pools);
-    let overrides = members.chain([&topology.control_plane]).flat_map(|member| &member.variables.overrides);
-    let secrets_in = |variable: &Variable| {
-        let mut value: Value = serde_json::from_str(variable.value.as_ref()?.get()).ok()?;
-        Some(redact::mask(&variable.name, &mut value, None))
-    };
-    let secrets: Vec<String> = topology.variables.iter().chain(overrides).filter_map(secrets_in).flatten().collect();
-    for condition in &mut conditions.0 {
-        condition.message = redact::scrub(&without_quoted_value(&condition.message), &secrets).into();
+impl ClusterFacts {
+    /// A failing patch or variable makes the controllers quote values, and `Available` repeats their messages.
+    /// `schema_of` says what the class knows of a variable, which can change after the cluster was read.
+    pub(crate) fn scrub<'a>(&mut self, schema_of: impl Fn(&str) -> Option<&'a Schema>) {
+        let Some(original) = &self.unscrubbed else { return };
+        let secrets_in = |(name, value): &(Text, Value)| redact::mask(name, &mut value.clone(), schema_of(name));
+        let secrets: Vec<String> = original.variables.iter().flat_map(secrets_in).collect();
+        let clean = |message: &str| redact::scrub(&without_quoted_value(message), &secrets);
+        self.failure = original.failure.as_deref().map(clean);
+        for (condition, original) in self.conditions.0.iter_mut().zip(&original.conditions.0) {
+            condition.message = clean(&original.message).into();
+        }
     }
 }
 
 impl TopologySpec {
+    fn all_variables(&self) -> Vec<(Text, Value)> {
+        let members = self.workers.machine_deployments.iter().chain(&self.workers.machine_pools);
+        let overrides = members.chain([&self.control_plane]).flat_map(|member| &member.variables.overrides);
+        let parsed = |it: &Variable| Some((it.name.clone(), serde_json::from_str(it.value.as_ref()?.get()).ok()?));
+        self.variables.iter().chain(overrides).filter_map(parsed).collect()
+    }
+
     fn facts(self, own_namespace: &str) -> Topology {
         let ClassRef { name, namespace } =
             self.class_ref.unwrap_or(ClassRef { name: self.class, namespace: self.class_namespace });

@@ -65,7 +65,7 @@ struct Status {
 pub(super) fn read(kind: &Kind, json: &[u8]) -> Option<(Key, Facts)> {
     let Object { metadata, spec, status, .. } = Object::<Spec, Status>::read(json)?;
     let cluster = metadata.cluster(spec.cluster_name)?;
-    let counted = status.v1beta2.as_deref().unwrap_or(&status);
+    let counted = status.v1beta2.as_deref().filter(|newer| newer.available_replicas.is_some()).unwrap_or(&status);
     let counts = Counts {
         desired: spec.replicas,
         current: status.replicas,

@@ -1,9 +1,12 @@
 //! One cluster with its children, and the row and detail drawn from them.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, LazyLock},
+};
 
 use jiff::{SignedDuration, Timestamp};
-use model::{ClusterDetail, ClusterRow, ControlPlane, Counts, Group, HealthState, Machine, Version};
+use model::{ClusterDetail, ClusterRow, ControlPlane, Counts, Group, HealthState, Machine, Schema, Version};
 
 use super::Coverage;
 use crate::{
@@ -14,6 +17,9 @@ use crate::{
 
 /// A group's counts lag its generation, so "done" has to hold this long.
 const DONE_AFTER: SignedDuration = SignedDuration::from_secs(3);
+
+/// Stands in for every variable's schema while the classes cannot be read.
+static ALL_SECRET: LazyLock<Schema> = LazyLock::new(|| Schema { format: Some("password".into()), ..Schema::default() });
 
 /// A row, with what searching and sorting need worked out beforehand.
 #[derive(PartialEq)]
@@ -30,6 +36,8 @@ pub(super) struct Entry {
     /// Children can arrive before their cluster, and outlast it.
     pub cluster: Option<Box<ClusterFacts>>,
     pub machines: Machines,
+    /// When any of its objects last changed. None until the next verdict.
+    pub touched_at: Option<Timestamp>,
     control_planes: Vec<ScalerFacts>,
     groups: Vec<ScalerFacts>,
     listed: Option<Arc<Listed>>,
@@ -61,8 +69,13 @@ impl<'a> Surroundings<'a> {
         of_role.peek().is_some() && of_role.all(|(_, coverage)| *coverage == Coverage::Listed)
     }
 
-    fn children(&self) -> impl Iterator<Item = (&Kind, &Coverage)> {
-        self.kinds.iter().filter(|(kind, _)| matches!(kind.role, Role::ControlPlane | Role::Group | Role::Machine))
+    /// The kinds that this cluster's children can be of. Another provider's trouble is not its own.
+    fn children_of(&self, cluster: &ClusterFacts) -> impl Iterator<Item = (&'a Kind, Coverage)> {
+        let is_relevant = |kind: &Kind| match kind.role {
+            Role::ControlPlane => cluster.control_plane.as_ref().is_some_and(|reference| reference.kind == kind.name),
+            role => role.is_child(),
+        };
+        self.kinds.iter().filter(move |(kind, _)| is_relevant(kind)).map(|(kind, coverage)| (kind, *coverage))
     }
 
     /// Stale facts are judged as of their own time, or every change under way would come to look stuck.
@@ -105,7 +118,7 @@ impl Entry {
         }
     }
 
-    fn observe<'a>(&'a self, around: &Surroundings) -> Option<Observed<'a>> {
+    fn observe<'a>(&'a self, around: &Surroundings<'a>) -> Option<Observed<'a>> {
         let cluster = self.cluster.as_deref()?;
         let reference = cluster.control_plane.as_ref();
         let is_referenced = |it: &&ScalerFacts| reference.is_some_and(|to| to.kind == it.kind && to.name == it.name);
@@ -114,17 +127,28 @@ impl Entry {
             class_missing: around.knows(Role::Class)
                 && self.class().is_some_and(|key| !around.classes.contains_key(key)),
             control_plane: self.control_planes.iter().find(is_referenced),
-            control_plane_listed: around.children().any(|(kind, coverage)| {
-                *coverage == Coverage::Listed && reference.is_some_and(|to| to.kind == kind.name)
-            }),
-            groups: around.knows(Role::Group).then_some(&self.groups),
+            groups: &self.groups,
             machines: around.knows(Role::Machine).then_some(&self.machines),
-            loading: around.children().any(|(_, coverage)| *coverage == Coverage::Loading),
+            listed_kinds: around
+                .children_of(cluster)
+                .filter(|(_, it)| *it == Coverage::Listed)
+                .map(|(kind, _)| &*kind.name)
+                .collect(),
+            loading: around.children_of(cluster).any(|(_, coverage)| coverage == Coverage::Loading),
+            touched_at: self.touched_at,
         })
     }
 
     /// Draws the row again, and says whether it or the end of the rollout has changed.
     pub fn judge(&mut self, key: &Key, around: &Surroundings, now: Timestamp) -> bool {
+        self.touched_at.get_or_insert(now);
+        let class = self.class().and_then(|key| around.classes.get(key));
+        if let Some(cluster) = &mut self.cluster {
+            cluster.scrub(|name| match class {
+                Some(facts) => facts.class.variable(name).map(|variable| &variable.schema),
+                None => (!around.knows(Role::Class)).then_some(&*ALL_SECRET),
+            });
+        }
         let observed = self.observe(around);
         let listed = observed.as_ref().map(|observed| list(key, observed, around, now));
         let quiet_at = observed.filter(|it| verdict::outstanding(it).is_none()).map(|it| it.cluster.generation);
@@ -159,13 +183,11 @@ impl Entry {
             message: condition.message.to_string(),
             since: condition.since,
         };
-        let gap = |(kind, coverage): (&Kind, &Coverage)| match coverage {
+        let gap = |(kind, coverage): (&Kind, Coverage)| match coverage {
             Coverage::Loading => Some(format!("{}s are still being read.", kind.name)),
             Coverage::Withheld => Some(format!("Capstan's credential may not list {}s on this supervisor.", kind.name)),
             Coverage::Listed => None,
         };
-        let own_control_plane = |kind: &Kind| cluster.control_plane.as_ref().is_some_and(|to| to.kind == kind.name);
-        let relevant = around.children().filter(|(kind, _)| kind.role != Role::ControlPlane || own_control_plane(kind));
         Some(ClusterDetail {
             uid: cluster.uid.to_string(),
             infrastructure_kind: cluster.infrastructure.as_ref().map(|reference| reference.kind.to_string()),
@@ -180,7 +202,7 @@ impl Entry {
             machines: self.machine_rows(around.clock(now)),
             conditions: cluster.conditions.0.iter().map(condition).collect(),
             timeline: verdict::timeline(&observed, &row.health, self.done),
-            gaps: relevant.filter_map(gap).collect(),
+            gaps: around.children_of(cluster).filter_map(gap).collect(),
             cluster: row,
         })
     }

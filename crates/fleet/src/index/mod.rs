@@ -174,7 +174,9 @@ impl Index {
     fn touch(&mut self, key: Key) -> &mut Entry {
         self.changed = true;
         self.dirty.insert(key.clone());
-        self.entries.entry(key).or_default()
+        let entry = self.entries.entry(key).or_default();
+        entry.touched_at = None;
+        entry
     }
 
     fn touch_all(&mut self) {

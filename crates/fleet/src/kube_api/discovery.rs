@@ -70,8 +70,8 @@ pub async fn kinds(api: &Api, group_versions: &[(String, String)]) -> Result<Vec
 
 async fn resources(api: &Api, group: &str, version: &str) -> Result<Vec<Kind>, Failure> {
     let json = match api.get(&format!("/apis/{group}/{version}")).await {
-        // A group can go between two requests, and a broken optional one must not take the clusters with it.
-        Err(Failure::Refused(refusal)) if refusal.code == 404 || group != CLUSTER_API => return Ok(Vec::new()),
+        // A group can go between two requests. Any other failure says nothing of its kinds, which stay as they were.
+        Err(failure) if failure.code() == Some(404) => return Ok(Vec::new()),
         answer => answer?,
     };
     let ResourceList { resources } = serde_json::from_slice(&json).map_err(|_| Failure::malformed())?;

@@ -64,6 +64,11 @@ impl Api {
         Self(client)
     }
 
+    /// A credential plugin's certificate is not renewed by the client.
+    pub fn has_expired(&self) -> bool {
+        self.0.valid_until().is_some_and(|end| end <= jiff::Timestamp::now())
+    }
+
     pub async fn get(&self, path: &str) -> Result<Bytes, Failure> {
         Ok(self.exchange(Method::GET, path, Vec::new(), READ_DEADLINE).await?.body)
     }

@@ -20,6 +20,8 @@ const LIST_SILENCE: Duration = Duration::from_secs(70);
 /// The server ends each watch after this long, so a longer silence means that the connection is dead.
 const WATCH_SECONDS: u64 = 120;
 const WATCH_SILENCE: Duration = Duration::from_secs(WATCH_SECONDS + 10);
+/// A watch that stays open this long has been accepted.
+const PROOF: Duration = Duration::from_millis(500);
 
 pub enum Change {
     Applied(Key, Facts),
@@ -59,25 +61,32 @@ pub async fn list(api: &Api, kind: &Kind, not_before: &str, apply: impl Fn(Vec<C
 }
 
 /// Follows changes after `version`, moving it along, until the server ends the watch.
-/// `apply` is first called with no change, once the watch is open.
+/// `apply` is called, with no change if need be, once the watch has proved good: errors arrive inside a 200.
 pub async fn follow(api: &Api, kind: &Kind, version: &mut String, apply: impl Fn(Vec<Change>)) -> Result<(), Failure> {
     let options = format!("watch=true&allowWatchBookmarks=true&timeoutSeconds={WATCH_SECONDS}");
     let path = format!("{}?{options}&resourceVersion={version}", kind.path(None));
     let mut body = within(super::READ_DEADLINE, api.send(Method::GET, &path, Vec::new())).await?.into_body();
-    apply(Vec::new());
-    let mut splitter = Splitter::for_watch();
-    while let Some(chunk) = next_chunk(&mut body, WATCH_SILENCE).await? {
+    let (mut splitter, mut proved) = (Splitter::for_watch(), false);
+    loop {
+        let chunk = tokio::select! {
+            chunk = next_chunk(&mut body, WATCH_SILENCE) => chunk?,
+            () = tokio::time::sleep(PROOF), if !proved => Some(Bytes::new()),
+        };
+        let Some(chunk) = chunk else { return Ok(()) };
         let (mut changes, mut failure) = (Vec::new(), None);
         let read = |line: &[u8]| match read_event(kind, line, version) {
             Ok(change) => changes.extend(change),
             Err(cause) => failure = Some(cause),
         };
         let fed = splitter.feed(&chunk, read);
-        apply(changes);
+        // A chunk may hold only the start of an error.
+        if !changes.is_empty() || chunk.is_empty() {
+            proved = true;
+            apply(changes);
+        }
         fed.map_err(|_| Failure::malformed())?;
         failure.map_or(Ok(()), Err)?;
     }
-    Ok(())
 }
 
 fn read_event(kind: &Kind, line: &[u8], version: &mut String) -> Result<Option<Change>, Failure> {

@@ -38,6 +38,8 @@ struct Admitted {
 impl Supervisor {
     pub async fn cluster_spec(&self, key: &Key) -> Result<TaggedSpec, Problem> {
         let (api, kind) = self.cluster_api()?;
+        // Only the class knows all the variables that hold credentials.
+        self.require(Role::Class)?;
         let path = format!("{}/{}", kind.path(Some(&key.namespace)), Declaration::segment(&key.name));
         let json = api.get(&path).await.map_err(|failure| match failure.code() {
             Some(404) => Problem::not_found(format_args!("Cluster {}", key.name)),

@@ -5,12 +5,14 @@ use jiff::{SignedDuration, Timestamp};
 use model::{Health, HealthState};
 
 use super::{Observed, lasted, machine_health, progress, rollout, verdict};
-use crate::facts::Condition;
+use crate::facts::{Condition, MachineFacts};
 
 /// The topology controller reports write conflicts as failures, and its retry then succeeds.
 const RETRY_GRACE: SignedDuration = SignedDuration::from_secs(10);
 /// Summaries trail the machines that they describe.
 const SUMMARY_LAG: SignedDuration = SignedDuration::from_secs(30);
+/// Replacing a lone control-plane machine passes through two etcd members, of which one is not counted as healthy.
+const QUORUM_GRACE: SignedDuration = SignedDuration::from_mins(2);
 const FIRST_REPORT_LIMIT: SignedDuration = SignedDuration::from_mins(2);
 const FIRST_CONTACT_LIMIT: SignedDuration = SignedDuration::from_mins(5);
 /// A change in which nothing at all has moved for this long is stuck, whatever the cause.
@@ -57,6 +59,16 @@ fn never_available(observed: &Observed) -> bool {
         && (!observed.cluster.initialized || unavailable_since.is_some_and(|it| Some(it) <= initialized_at(observed)))
 }
 
+fn last_machine_change(observed: &Observed) -> Option<Timestamp> {
+    observed.each_machine().filter_map(|(_, machine)| machine.last_change).max()
+}
+
+/// Every machine is ready, and things moved so recently that a summary which disagrees has only not caught up.
+fn summary_lags(observed: &Observed, moved_at: Option<Timestamp>, now: Timestamp) -> bool {
+    let all_ready = observed.each_machine().next().is_some() && observed.each_machine().all(|(_, it)| it.ready);
+    all_ready && moved_at.is_some() && !lasted(moved_at, SUMMARY_LAG, now)
+}
+
 fn down(observed: &Observed, now: Timestamp) -> Option<Health> {
     let conditions = &observed.cluster.conditions;
     if !observed.cluster.initialized {
@@ -71,8 +83,11 @@ fn down(observed: &Observed, now: Timestamp) -> Option<Health> {
     if never_available(observed) {
         return None;
     }
+    let member_is_changing = rollout::control_plane_behind(observed).is_some()
+        || observed.each_machine().any(|(_, it)| it.control_plane && (it.booting || it.deleted_at.is_some()))
+        || summary_lags(observed, last_machine_change(observed), now);
     match conditions.get("ControlPlaneAvailable") {
-        Some(lost) if lost.is_false() => {
+        Some(lost) if lost.is_false() && (!member_is_changing || lasted(lost.since, QUORUM_GRACE, now)) => {
             Some(verdict(HealthState::Down, format!("Its control plane is not available: {}", lost.line()), lost.since))
         }
         Some(_) => None,
@@ -151,11 +166,11 @@ fn changing(observed: &Observed, now: Timestamp) -> Option<Health> {
     let activity = conditions.when_true("Remediating").or_else(|| rollout::activity(observed));
     let waiting = conditions.get("TopologyReconciled").and_then(|_| rollout::topology_pending(observed));
     let catching_up = || {
-        let just_moved = !lasted(observed.each_machine().filter_map(|(_, it)| it.last_change).max(), SUMMARY_LAG, now);
-        let all_ready = observed.each_machine().next().is_some() && observed.each_machine().all(|(_, it)| it.ready);
-        rollout::children_unavailable(observed)
-            .or_else(|| conditions.when_false("WorkersAvailable").map(Condition::line))
-            .filter(|_| just_moved && all_ready)
+        let trailing =
+            ["ControlPlaneAvailable", "WorkersAvailable"].into_iter().find_map(|it| conditions.when_false(it));
+        let moved_at = last_machine_change(observed).max(trailing.and_then(|summary| summary.since));
+        let reason = rollout::children_unavailable(observed).or_else(|| trailing.map(Condition::line));
+        reason.filter(|_| summary_lags(observed, moved_at, now))
     };
     let reason = rollout::children_behind(observed)
         .or_else(|| machine_in(HealthState::Progressing, observed, now)?.reason)
@@ -163,13 +178,25 @@ fn changing(observed: &Observed, now: Timestamp) -> Option<Health> {
         .or_else(|| activity.map(Condition::line))
         .or(waiting)
         .or_else(catching_up)?;
-    let word = match activity.map(|activity| activity.kind.as_str()) {
-        _ if rollout::is_upgrading(observed) => "Upgrading",
-        Some("Remediating") => "Repairing",
-        Some("ScalingUp" | "ScalingDown") => "Scaling",
-        _ => "Updating",
-    };
-    Some(progress(word, reason, activity.and_then(|activity| activity.since)))
+    Some(progress(word_for_change(observed), reason, activity.and_then(|activity| activity.since)))
+}
+
+/// `ScalingUp` and `ScalingDown` are also True in a rollout, and clear before new machines are ready.
+fn word_for_change(observed: &Observed) -> &'static str {
+    let is_true = |kind| observed.cluster.conditions.when_true(kind).is_some();
+    let any_machine = |holds: fn(&MachineFacts) -> bool| observed.each_machine().any(|(_, machine)| holds(machine));
+    if rollout::is_upgrading(observed) {
+        "Upgrading"
+    } else if is_true("Remediating") {
+        "Repairing"
+    } else if is_true("RollingOut") || any_machine(|it| it.up_to_date == Some(false) && !it.booting) {
+        "Updating"
+    } else if is_true("ScalingUp") || is_true("ScalingDown") || any_machine(|it| it.booting || it.deleted_at.is_some())
+    {
+        "Scaling"
+    } else {
+        "Updating"
+    }
 }
 
 fn creation_stage(observed: &Observed, now: Timestamp) -> String {
@@ -188,13 +215,14 @@ fn creation_stage(observed: &Observed, now: Timestamp) -> String {
 
 fn unless_stalled(observed: &Observed, change: Health, now: Timestamp) -> Health {
     let cluster = observed.cluster;
-    let of_machines = observed.each_machine().filter_map(|(_, machine)| machine.last_change).max();
+    let of_machines = last_machine_change(observed);
     let last_move = cluster.conditions.last_change().max(of_machines).max(cluster.created_at).max(cluster.deleted_at);
-    // Without the machines there is no telling whether anything moves; and an edit that Cluster API has yet to answer
-    // is newer than every time in the status.
     let waits = cluster.conditions.when_false("TopologyReconciled").is_some();
-    let answered = cluster.deleted_at.is_some() || change.since.is_some() || waits;
-    if observed.machines.is_none() || !answered || !lasted(last_move, STALL_LIMIT, now) {
+    // A change that no condition has taken up is newer than every time in the status, so only watching can time it.
+    let is_dated = cluster.deleted_at.is_some() || change.since.is_some() || waits;
+    let last_move = if is_dated { last_move } else { observed.touched_at };
+    // Without the machines there is no telling whether anything moves.
+    if observed.machines.is_none() || !lasted(last_move, STALL_LIMIT, now) {
         return change;
     }
     let reason = format!("{} has stalled. {}", change.word, change.reason.unwrap_or_default());

@@ -33,6 +33,8 @@ pub fn machine_health(machine: &MachineFacts, now: Timestamp) -> Health {
         let (word, reason) = boot_stage(machine);
         // Workers wait for the control plane, so their clock starts again with each step.
         stuck_after(BOOT_LIMIT, word, reason, machine.last_change)
+    } else if let Some(marked) = trouble("HealthCheckSucceeded").filter(|it| it.reason == "HasRemediateAnnotation") {
+        stuck_after(DELETE_LIMIT, "Replacing", "It is marked to be replaced".into(), marked.since)
     } else {
         let cause = trouble("NodeReady").or(trouble("NodeHealthy")).or(trouble("Ready"));
         let reason = cause.map_or_else(|| "It does not report ready".into(), Condition::line);

@@ -18,17 +18,19 @@ use crate::facts::{ClusterFacts, Condition, DesiredGroup, MachineFacts, ScalerFa
 
 pub type Machines = BTreeMap<Text, Box<MachineFacts>>;
 
-/// None stands for a kind that has not been listed, and so proves nothing.
 pub struct Observed<'a> {
     pub cluster: &'a ClusterFacts,
     pub class_missing: bool,
     pub control_plane: Option<&'a ScalerFacts>,
-    /// The control plane is of a kind that has been listed.
-    pub control_plane_listed: bool,
-    pub groups: Option<&'a [ScalerFacts]>,
+    pub groups: &'a [ScalerFacts],
+    /// None until they have been listed, since their absence would prove nothing.
     pub machines: Option<&'a Machines>,
-    /// Some kind is still on its first list.
+    /// The kinds of its children that have been listed.
+    pub listed_kinds: Vec<&'a str>,
+    /// One of those kinds is still on its first list.
     pub loading: bool,
+    /// When any of these objects was last seen to change.
+    pub touched_at: Option<Timestamp>,
 }
 
 impl<'a> Observed<'a> {
@@ -45,7 +47,7 @@ impl<'a> Observed<'a> {
     }
 
     pub fn each_group(&self) -> impl Iterator<Item = &'a ScalerFacts> + use<'a> {
-        self.groups.unwrap_or_default().iter()
+        self.groups.iter()
     }
 
     pub fn each_machine(&self) -> impl Iterator<Item = (&'a Text, &'a MachineFacts)> + use<'a> {

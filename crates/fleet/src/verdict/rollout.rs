@@ -3,7 +3,7 @@
 //! The Cluster's summary conditions carry a new generation while they still describe old children,
 //! so the children are compared with the spec themselves.
 
-use model::Counts;
+use model::{Counts, Version};
 
 use super::{Observed, describes};
 use crate::facts::{Condition, ScalerFacts, Text};
@@ -47,13 +47,15 @@ pub(super) fn topology_pending(observed: &Observed) -> Option<String> {
 }
 
 fn children_missing(observed: &Observed) -> Option<String> {
-    if observed.control_plane_listed && observed.control_plane.is_none() {
+    let is_listed = |kind: &str| observed.listed_kinds.contains(&kind);
+    if observed.control_plane.is_none() && observed.cluster.control_plane.as_ref().is_some_and(|it| is_listed(&it.kind))
+    {
         return Some("The control plane does not exist yet".into());
     }
-    let groups = observed.groups?;
-    let is_missing = |desired: &&_| groups.iter().filter(|group| describes(desired, group)).count() != 1;
+    let is_missing = |desired: &&_| observed.each_group().filter(|group| describes(desired, group)).count() != 1;
     let missing = observed.desired_groups().iter().find(is_missing)?;
-    Some(format!("Group {} does not exist yet", missing.name))
+    let why = if is_listed(missing.kind) { "does not exist yet" } else { "cannot be read" };
+    Some(format!("Group {} {why}", missing.name))
 }
 
 /// A control plane or group that has yet to take on its spec.
@@ -81,44 +83,41 @@ pub(super) fn group_behind(observed: &Observed, group: &ScalerFacts) -> Option<S
 
 fn behind(scaler: &ScalerFacts, version: Option<&Text>, replicas: Option<i32>) -> Option<String> {
     let Counts { desired, current, up_to_date, .. } = scaler.counts;
-    let differs = |actual: &Option<Text>| {
-        version.zip(actual.as_ref()).is_some_and(|(wanted, actual)| !same_version(wanted, actual))
-    };
-    if let Some(version) = version.filter(|_| differs(&scaler.version)) {
+    if let Some(version) = version.filter(|wanted| differs(wanted, &scaler.version)) {
         return Some(format!("waiting for its turn to move to {version}"));
     }
     if !scaler.observed || (replicas.is_some() && desired.is_some() && replicas != desired) {
         return Some("taking on its new spec".into());
     }
-    if let Some(wanted) = desired.filter(|_| reports_counts(scaler)) {
-        let (current, fresh) = (current.unwrap_or(0), up_to_date.unwrap_or(0));
-        if up_to_date.is_some() && fresh < current {
+    if let Some((wanted, current)) = desired.zip(reported(scaler, current)) {
+        if let Some(fresh) = up_to_date.filter(|fresh| *fresh < current) {
             return Some(format!("{} of {wanted} machines are up to date", fresh.min(wanted)));
         }
         if current != wanted {
             return Some(format!("going from {current} to {wanted} machines"));
         }
     }
-    version.filter(|_| differs(&scaler.running_version)).map(|version| format!("moving to {version}"))
+    version.filter(|wanted| runs_another(wanted, scaler)).map(|version| format!("moving to {version}"))
 }
 
-/// Providers report a running version with or without its `v` and build suffix.
-fn same_version(left: &str, right: &str) -> bool {
-    match (model::Version::parse(left), model::Version::parse(right)) {
-        (Some(left), Some(right)) => left == right,
-        _ => left == right,
-    }
+/// Between specs, where a build suffix counts: `+rke2r2` is an upgrade from `+rke2r1`.
+fn differs(wanted: &str, actual: &Option<Text>) -> bool {
+    actual.as_ref().is_some_and(|actual| actual.trim_start_matches('v') != wanted.trim_start_matches('v'))
 }
 
-/// A hosted control plane may report no counts at all. For any other, an absent count is none yet.
-fn reports_counts(scaler: &ScalerFacts) -> bool {
-    scaler.counts.current.is_some() || scaler.kind.starts_with("Machine") || scaler.kind == "KubeadmControlPlane"
+/// Providers report a running version with or without its suffix.
+fn runs_another(wanted: &str, scaler: &ScalerFacts) -> bool {
+    scaler.running_version.as_deref().and_then(Version::parse).is_some_and(|it| Some(it) != Version::parse(wanted))
+}
+
+/// A hosted control plane may leave any count out. For these kinds, an absent count is none yet.
+fn reported(scaler: &ScalerFacts, count: Option<i32>) -> Option<i32> {
+    count.or((scaler.kind.starts_with("Machine") || scaler.kind == "KubeadmControlPlane").then_some(0))
 }
 
 /// `2 of 3`, where fewer machines are available than are asked for.
 pub(super) fn shortfall(scaler: &ScalerFacts) -> Option<String> {
-    let wanted = scaler.counts.desired.filter(|_| reports_counts(scaler))?;
-    let available = scaler.counts.available.unwrap_or(0);
+    let (available, wanted) = (reported(scaler, scaler.counts.available)?, scaler.counts.desired?);
     (available < wanted).then(|| format!("{available} of {wanted}"))
 }
 
@@ -134,7 +133,7 @@ pub(super) fn machines_behind(observed: &Observed) -> Option<String> {
     observed.each_machine().find_map(|(name, machine)| {
         let owner = observed.each_group().find(|group| Some(&group.name) == machine.owner.as_ref());
         let wanted = if machine.control_plane { observed.version() } else { owner.and_then(|it| it.version.as_ref()) };
-        let old_version = wanted.zip(machine.version.as_ref()).is_some_and(|(wanted, it)| !same_version(wanted, it));
+        let old_version = wanted.is_some_and(|wanted| differs(wanted, &machine.version));
         if machine.deleted_at.is_some() {
             Some(format!("Machine {name} is being deleted"))
         } else if machine.booting {
@@ -147,11 +146,12 @@ pub(super) fn machines_behind(observed: &Observed) -> Option<String> {
 
 pub(super) fn is_upgrading(observed: &Observed) -> bool {
     let Some(wanted) = observed.version() else { return false };
-    let of_control_plane = observed.control_plane.into_iter().flat_map(|it| [&it.version, &it.running_version]);
+    let of_control_plane = observed.control_plane.into_iter().map(|it| &it.version);
     let follows_cluster = observed.cluster.topology.is_some();
     let of_groups = observed.each_group().filter(|_| follows_cluster).map(|group| &group.version);
     let machines = observed.each_machine().filter(|(_, machine)| follows_cluster || machine.control_plane);
-    let mut versions = of_control_plane.chain(of_groups).chain(machines.map(|(_, machine)| &machine.version)).flatten();
-    versions.any(|version| !same_version(wanted, version))
+    let mut versions = of_control_plane.chain(of_groups).chain(machines.map(|(_, machine)| &machine.version));
+    versions.any(|version| differs(wanted, version))
+        || observed.control_plane.is_some_and(|it| runs_another(wanted, it))
         || observed.cluster.conditions.when_false("TopologyReconciled").is_some_and(|it| it.reason.contains("Upgrad"))
 }

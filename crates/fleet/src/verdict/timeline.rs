@@ -85,7 +85,9 @@ fn steps(observed: &Observed, done: bool) -> Vec<Step> {
 
 fn machine_count(scaler: &ScalerFacts) -> Option<String> {
     let (available, wanted) = (scaler.counts.available?, scaler.counts.desired?);
-    Some(format!("{available} of {wanted} available"))
+    let outdated = scaler.counts.up_to_date.filter(|fresh| Some(*fresh) < scaler.counts.current);
+    let fresh = outdated.map(|fresh| format!(", {fresh} up to date")).unwrap_or_default();
+    Some(format!("{available} of {wanted} available{fresh}"))
 }
 
 /// When the last machine of a group, or else of the control plane, became ready.

@@ -32,11 +32,11 @@ impl ClusterSpec {
             fold(&mut variables, TENANT_LB, &self.tenant_lb);
         }
         // An override does not satisfy a required variable, so the first group's size stands in.
+        let mut groups = self.worker_groups.iter().chain(&self.worker_pools);
         if class.variable(WORKER_VM_SIZE).is_some_and(|size| size.must_be_set())
-            && !variables.contains_key(WORKER_VM_SIZE)
+            && let Some(size) = groups.find_map(|group| group.stored_overrides().remove(WORKER_VM_SIZE))
         {
-            let first = self.worker_groups.iter().chain(&self.worker_pools).find_map(|group| group.vm_size);
-            fold(&mut variables, WORKER_VM_SIZE, &first);
+            variables.entry(WORKER_VM_SIZE.into()).or_insert(size);
         }
         variables
     }

@@ -145,7 +145,9 @@ impl Faults {
         if class.stacked_etcd && spec.control_plane_replicas.is_some_and(|replicas| replicas > 0 && replicas % 2 == 0) {
             self.add("controlPlaneReplicas", "Use an odd number: etcd runs on these machines and needs a majority.");
         }
-        self.set_twice("controlPlaneVmSize", &spec.control_plane_vm_size, CONTROL_PLANE_VM_SIZE, &spec.variables);
+        for raw in [&spec.variables, &spec.control_plane_overrides] {
+            self.set_twice("controlPlaneVmSize", &spec.control_plane_vm_size, CONTROL_PLANE_VM_SIZE, raw);
+        }
         self.variables("controlPlaneOverrides", &spec.control_plane_overrides, class);
     }
 

@@ -2,9 +2,7 @@
 
 use std::cmp::Ordering;
 
-use model::Problem;
-
-const MAX_SEARCH_CHARS: usize = 500;
+use model::{MAX_SEARCH_CHARS, Problem};
 
 /// Words that must all occur, in any letter case.
 pub struct Search(Vec<String>);
