@@ -22,6 +22,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    return_freed_memory();
     let Command::Serve(config) = Cli::parse().command;
     start_logging();
     let served = tokio::runtime::Runtime::new().map_err(anyhow::Error::from).and_then(|runtime| {
@@ -37,6 +38,15 @@ fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+/// mimalloc would sit on the 19 MiB of each password check, and take as much again for the next.
+#[expect(unsafe_code, reason = "the allocator has no other way to be configured")]
+fn return_freed_memory() {
+    /// `mi_option_purge_delay` in the pinned version's `mimalloc.h`.
+    const PURGE_DELAY: libmimalloc_sys::mi_option_t = 15;
+    // SAFETY: setting an option is only unsafe beside other threads, and there are none yet.
+    unsafe { libmimalloc_sys::mi_option_set(PURGE_DELAY, 0) };
 }
 
 fn start_logging() {

@@ -2,7 +2,7 @@
 //!
 //! A parser's message can quote the file, so none is passed on: each fault is told by its field or line alone.
 
-use std::{fs, net::IpAddr, path::Path, time::Duration};
+use std::{fs, path::Path};
 
 use kube::{
     Config,
@@ -11,8 +11,6 @@ use kube::{
 use serde::Deserialize;
 
 use crate::kube_api::Api;
-
-const CONNECT_DEADLINE: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Descriptor {
@@ -79,21 +77,15 @@ fn select_context(kubeconfig: &mut Kubeconfig) -> Result<Extension, &'static str
     Ok(extension.unwrap_or_default())
 }
 
-fn connect(mut config: Config, Extension { label, site }: Extension) -> Result<Connection, String> {
+fn connect(config: Config, Extension { label, site }: Extension) -> Result<Connection, String> {
     let url = &config.cluster_url;
     let (Some(scheme @ ("http" | "https")), Some(authority)) = (url.scheme_str(), url.authority()) else {
         return Err("cluster.server must start with https:// or http://.".into());
     };
     let host = authority.as_str().rsplit('@').next().unwrap_or_default();
     let server = Some(format!("{scheme}://{host}{}", url.path().trim_end_matches('/')));
-    // On loopback there is no bandwidth to save, and compressing would double the API server's work.
-    let address = authority.host().trim_matches(['[', ']']);
-    config.disable_compression |= address == "localhost" || address.parse().is_ok_and(|ip: IpAddr| ip.is_loopback());
-    config.connect_timeout = Some(CONNECT_DEADLINE);
-    // Its retries would repeat a POST.
-    config.default_retry = false;
     let uses_plugin = config.auth_info.exec.is_some();
-    let client = kube::Client::try_from(config).map_err(|error| match error {
+    let api = Api::new(config).map_err(|error| match error {
         kube::Error::Auth(_) if uses_plugin => "The program in user.exec gave no credential.",
         kube::Error::Auth(_) => "user.token, user.tokenFile or user.auth-provider cannot be used.",
         kube::Error::ProxyProtocolUnsupported { .. } => "cluster.proxy-url has an unsupported scheme.",
@@ -101,7 +93,7 @@ fn connect(mut config: Config, Extension { label, site }: Extension) -> Result<C
     })?;
     let tidy = |text: Option<String>| text.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
     let descriptor = Descriptor { server, label: tidy(label).map(|label| label.to_lowercase()), site: tidy(site) };
-    Ok(Connection { api: Api::new(client), descriptor })
+    Ok(Connection { api, descriptor })
 }
 
 fn describe(error: KubeconfigError, text: &str) -> String {

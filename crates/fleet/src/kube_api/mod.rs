@@ -1,5 +1,6 @@
 //! Requests to one API server. Each has a deadline, none is retried here, and no body is logged.
 
+mod client;
 pub mod discovery;
 mod split;
 pub mod watch;
@@ -60,8 +61,8 @@ pub struct Reply {
 }
 
 impl Api {
-    pub fn new(client: kube::Client) -> Self {
-        Self(client)
+    pub fn new(config: kube::Config) -> kube::Result<Self> {
+        client::build(config).map(Self)
     }
 
     /// A credential plugin's certificate is not renewed by the client.
