@@ -126,7 +126,7 @@ test("sends exactly what was set, and offers the manifest as a file", async ({ p
     podsCidr: "10.244.0.0/16",
     servicesCidr: "10.96.0.0/12",
     tenantLB: { enabled: true },
-    addons: { cniCilium: true, flows: true, logs: true, monitoring: false, platformAddons: true },
+    addons: { cniCilium: true, flows: true, logs: true, platformAddons: true },
     variables: { audit: {}, proxyEnabled: false },
   });
 
