@@ -1,35 +1,25 @@
 -- One set of SQL serves SQLite and PostgreSQL: BIGINT for flags and times, TEXT for ids and JSON.
 -- Times are milliseconds since the Unix epoch.
 
-CREATE TABLE users (
-    id TEXT PRIMARY KEY,
-    username TEXT NOT NULL UNIQUE,
-    password_hash TEXT,
-    created_at BIGINT NOT NULL
-);
-
-CREATE TABLE policies (
-    name TEXT PRIMARY KEY,
-    statements TEXT NOT NULL
-);
-
-CREATE TABLE user_policies (
-    user_id TEXT NOT NULL REFERENCES users (id) ON DELETE CASCADE,
-    policy_name TEXT NOT NULL REFERENCES policies (name) ON DELETE CASCADE,
-    PRIMARY KEY (user_id, policy_name)
+-- What administrators keep: users, groups, policies and the like. All of it is small, and is read as one snapshot.
+CREATE TABLE records (
+    kind TEXT NOT NULL,
+    name TEXT NOT NULL,
+    json TEXT NOT NULL,
+    PRIMARY KEY (kind, name)
 );
 
 -- Only a hash of each id is kept, so a copy of the database signs nobody in.
 CREATE TABLE sessions (
     id_hash TEXT PRIMARY KEY,
-    user_id TEXT REFERENCES users (id) ON DELETE CASCADE,
+    user_id TEXT,
     data TEXT NOT NULL,
     created_at BIGINT NOT NULL,
     expires_at BIGINT NOT NULL
 );
 CREATE INDEX sessions_by_user ON sessions (user_id);
 
--- Grows with each change to a grant or a session. Every replica polls it to know when its cache is out of date.
+-- Grows with each change to a record or a session. Every replica polls it to know when its cache is out of date.
 CREATE TABLE access_revision (
     revision BIGINT NOT NULL
 );
@@ -39,6 +29,7 @@ CREATE TABLE audit (
     id TEXT PRIMARY KEY,
     at BIGINT NOT NULL,
     actor TEXT,
+    token TEXT,
     address TEXT NOT NULL,
     interface TEXT NOT NULL,
     operation TEXT NOT NULL,
@@ -47,6 +38,3 @@ CREATE TABLE audit (
     outcome TEXT NOT NULL
 );
 CREATE INDEX audit_by_time ON audit (at);
-
-INSERT INTO policies (name, statements)
-VALUES ('CapstanAdmin', '[{"effect":"Allow","actions":["*"],"resources":["krn:capstan:*"]}]');

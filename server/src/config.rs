@@ -19,12 +19,8 @@ pub struct Config {
     /// The URL that browsers use, with its sub-path if it has one.
     #[arg(long, env = "CAPSTAN_PUBLIC_URL")]
     pub public_url: Option<String>,
-    /// Where the SQLite database is kept [default: capstan in $XDG_DATA_HOME or ~/.local/share].
-    #[arg(long, env = "CAPSTAN_DATA_DIR")]
-    data_dir: Option<String>,
-    /// A PostgreSQL database to use instead of SQLite.
-    #[arg(long, env = "DATABASE_URL", hide_env_values = true)]
-    database_url: Option<String>,
+    #[command(flatten)]
+    storage: Storage,
     /// A folder in which each kubeconfig file is a supervisor.
     #[arg(long, env = "KUBECONFIGS_DIR")]
     kubeconfigs_dir: Option<String>,
@@ -39,6 +35,16 @@ pub struct Config {
     pub trust_proxy: bool,
 }
 
+#[derive(clap::Args)]
+pub struct Storage {
+    /// Where the SQLite database is kept [default: capstan in $XDG_DATA_HOME or ~/.local/share].
+    #[arg(long, env = "CAPSTAN_DATA_DIR")]
+    data_dir: Option<String>,
+    /// A PostgreSQL database to use instead of SQLite.
+    #[arg(long, env = "DATABASE_URL", hide_env_values = true)]
+    database_url: Option<String>,
+}
+
 fn given(setting: &Option<String>) -> Option<&str> {
     setting.as_deref().filter(|text| !text.is_empty())
 }
@@ -46,7 +52,7 @@ fn given(setting: &Option<String>) -> Option<&str> {
 impl Config {
     pub(crate) fn service_settings(&self) -> anyhow::Result<Settings> {
         Ok(Settings {
-            database_url: given(&self.database_url).map_or_else(|| self.sqlite_url(), |url| Ok(url.into()))?,
+            database_url: self.storage.database_url()?,
             sources: Sources {
                 dir: given(&self.kubeconfigs_dir).map(PathBuf::from),
                 file: given(&self.kubeconfig_path).map(PathBuf::from),
@@ -55,6 +61,12 @@ impl Config {
             // A Secret made from a file often ends in a newline, which nobody can type into the form.
             admin_password: given(&self.admin_password).map(|text| text.trim_end_matches(['\r', '\n']).into()),
         })
+    }
+}
+
+impl Storage {
+    pub fn database_url(&self) -> anyhow::Result<String> {
+        given(&self.database_url).map_or_else(|| self.sqlite_url(), |url| Ok(url.into()))
     }
 
     /// Creates the file, so that only this user can read it.

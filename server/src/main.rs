@@ -1,7 +1,7 @@
 use std::{io::IsTerminal, process::ExitCode, time::Duration};
 
 use clap::{Parser, Subcommand};
-use server::config::Config;
+use server::config::{Config, Storage};
 use tracing_subscriber::{EnvFilter, filter::filter_fn, prelude::*};
 
 #[global_allocator]
@@ -16,17 +16,46 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
+#[expect(clippy::large_enum_variant, reason = "there is only ever one")]
 enum Command {
     /// Runs the console.
     Serve(Config),
+    /// Repairs for whoever runs Capstan. They work on its database, whether or not it is running.
+    #[command(subcommand)]
+    Admin(Admin),
+}
+
+#[derive(Subcommand)]
+enum Admin {
+    /// Gives a user a new password and prints it, enables them, and ends their sign-ins and tokens.
+    ResetPassword {
+        /// User admin is also made again if need be, and given back the admin policy.
+        #[arg(default_value = "admin")]
+        username: String,
+        #[command(flatten)]
+        storage: Storage,
+    },
+}
+
+impl Command {
+    async fn run(self) -> anyhow::Result<()> {
+        match self {
+            Self::Serve(config) => server::serve(config).await,
+            Self::Admin(Admin::ResetPassword { username, storage }) => {
+                let password = service::reset_password(&storage.database_url()?, &username).await?;
+                println!("The new password of {username}, shown only once: {password}");
+                Ok(())
+            }
+        }
+    }
 }
 
 fn main() -> ExitCode {
     return_freed_memory();
-    let Command::Serve(config) = Cli::parse().command;
+    let command = Cli::parse().command;
     start_logging();
     let served = tokio::runtime::Runtime::new().map_err(anyhow::Error::from).and_then(|runtime| {
-        let served = runtime.block_on(server::serve(config));
+        let served = runtime.block_on(command.run());
         // A credential plugin that hangs must not keep the process alive.
         runtime.shutdown_timeout(Duration::from_secs(1));
         served

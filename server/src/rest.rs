@@ -8,8 +8,8 @@ use axum::{
     http::{Method, header},
     response::{AppendHeaders, IntoResponse, Response},
 };
-use model::Problem;
-use service::{Context, Interface, Reply};
+use model::{Problem, operation::{Declaration, Download}};
+use service::{Context, Reply};
 
 use crate::{
     Console,
@@ -25,16 +25,25 @@ pub async fn handle(
     visitor: Visitor,
     request: Request,
 ) -> Result<Response, Failure> {
-    let context = visitor.through(Interface::Rest);
+    let context = visitor.0;
     let url = request.uri().path_and_query().map_or("", |url| url.as_str());
     let url = url.strip_prefix(&console.public_url.base).unwrap_or(url).to_owned();
     let reply = match request.method().clone() {
         Method::GET | Method::HEAD => console.service.dispatch(&context, "GET", &url, &[]).await?,
         method => write(&console, context, method, url, json_body(request).await?).await?,
     };
+    if let Some(media_type) = reply.declaration.download {
+        return Ok(attachment(&reply, media_type)?);
+    }
     let etag = AppendHeaders(reply.etag.map(|etag| (header::ETAG, etag)));
     let json = String::from(Box::<str>::from(reply.json));
-    Ok((status(reply.status), [(header::CONTENT_TYPE, "application/json")], etag, json).into_response())
+    Ok((status(reply.declaration.status), [(header::CONTENT_TYPE, "application/json")], etag, json).into_response())
+}
+
+fn attachment(reply: &Reply, media_type: &str) -> Result<Response, Problem> {
+    let file: Download = serde_json::from_str(reply.json.get()).map_err(|_| Problem::new(500, "The answer is not a file."))?;
+    let disposition = format!("attachment; filename*=UTF-8''{}", Declaration::segment(&file.file_name));
+    Ok(([(header::CONTENT_TYPE, media_type), (header::CONTENT_DISPOSITION, &disposition)], file.content).into_response())
 }
 
 /// Runs in a task of its own, so that a caller who hangs up cannot cut it off halfway.

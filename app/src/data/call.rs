@@ -15,8 +15,20 @@ use crate::urls;
 
 /// Runs an operation. Pass `&()` for one without a body.
 pub async fn call<O: Operation>(operation: &O, body: &O::Body) -> Result<O::Output, Problem> {
-    let body = (O::DECLARATION.method == Method::Post).then(|| serde_json::to_string(body).unwrap_or_default());
-    decode(&request(&operation.url(), body).await)
+    call_if_unchanged(operation, body, "").await
+}
+
+/// Like [`call`], but refused with 409 if what it changes no longer has the `etag` that was shown.
+pub async fn call_if_unchanged<O: Operation>(operation: &O, body: &O::Body, etag: &str) -> Result<O::Output, Problem> {
+    let method = O::DECLARATION.method;
+    let write = (method != Method::Get).then(|| Write { method, json: serde_json::to_string(body).unwrap_or_default(), etag });
+    decode(&request(&operation.url(), write).await)
+}
+
+pub(super) struct Write<'a> {
+    method: Method,
+    json: String,
+    etag: &'a str,
 }
 
 pub(super) fn decode<T: DeserializeOwned>(answer: &Answer) -> Result<T, Problem> {
@@ -26,8 +38,8 @@ pub(super) fn decode<T: DeserializeOwned>(answer: &Answer) -> Result<T, Problem>
     }
 }
 
-pub(super) async fn request(url: &str, body: Option<String>) -> Answer {
-    match send(&urls::under_base(url), body).await {
+pub(super) async fn request(url: &str, write: Option<Write<'_>>) -> Answer {
+    match send(&urls::under_base(url), write).await {
         Ok(json) => Answer::Data(json),
         Err(problem) => {
             if problem.status == 401 && url != SignIn::DECLARATION.path {
@@ -38,10 +50,18 @@ pub(super) async fn request(url: &str, body: Option<String>) -> Answer {
     }
 }
 
-async fn send(url: &str, body: Option<String>) -> Result<Arc<RawValue>, Problem> {
+async fn send(url: &str, write: Option<Write<'_>>) -> Result<Arc<RawValue>, Problem> {
     let offline = |_| Problem::new(503, "Capstan did not answer. Check your connection, then try again.");
-    let request = match body {
-        Some(body) => Request::post(url).header("content-type", "application/json").body(body),
+    let request = match write {
+        Some(Write { method, json, etag }) => {
+            let request = match method {
+                Method::Put => Request::put(url),
+                Method::Delete => Request::delete(url),
+                Method::Get | Method::Post => Request::post(url),
+            };
+            let request = if etag.is_empty() { request } else { request.header("if-match", etag) };
+            request.header("content-type", "application/json").body(json)
+        }
         None => Request::get(url).build(),
     };
     let response = request.map_err(offline)?.send().await.map_err(offline)?;

@@ -50,7 +50,7 @@ pub fn use_live<O: Operation<Body = ()>>(operation: impl Fn() -> O + Send + Sync
 pub fn use_live_when<O: Operation<Body = ()>>(
     operation: impl Fn() -> Option<O> + Send + Sync + 'static,
 ) -> Live<O::Output> {
-    const { assert!(O::DECLARATION.live, "this operation asks a supervisor: use `call`") };
+    const { assert!(O::DECLARATION.is_live(), "this operation cannot be watched: use `call`") };
     let url = Memo::new(move |_| operation().map(|operation| operation.url()));
     let slot = follow(url);
     let decode = move |_: Option<&_>| slot.with(|slot| Some(call::decode(&slot.as_ref()?.1).map(Arc::new)));

@@ -11,6 +11,6 @@ mod stream;
 mod watches;
 
 pub use boot::{BOOT_ELEMENT, Backend, Boot, finish_hydration, load_boot, set_status, use_hydrated, use_now};
-pub use call::call;
+pub use call::{call, call_if_unchanged};
 pub use live::{Live, use_live, use_live_when};
 pub use stream::use_connected;

@@ -2,9 +2,11 @@
 //! Nothing here does I/O.
 
 pub mod access;
+pub mod account;
 mod class;
 mod cluster;
 mod health;
+pub mod iam;
 pub mod operation;
 mod page;
 mod problem;

@@ -14,6 +14,12 @@ pub struct Page<T> {
 /// The longest `q` that a list takes.
 pub const MAX_SEARCH_CHARS: usize = 500;
 
+impl<T> Page<T> {
+    pub fn map<U>(self, convert: impl FnMut(T) -> U) -> Page<U> {
+        Page { items: self.items.into_iter().map(convert).collect(), total: self.total }
+    }
+}
+
 /// The part of a list that a caller asked for.
 #[derive(Clone, Copy, Debug)]
 pub struct Window {

@@ -53,7 +53,7 @@ impl RecentRefusals {
         if recent.len() >= MAX_RECENT_REFUSALS {
             recent.clear();
         }
-        let key = recent.hasher().hash_one((entry.actor, entry.context.address, entry.operation.name, entry.resource));
+        let key = recent.hasher().hash_one((entry.actor, entry.context.visit.address, entry.operation.name, entry.resource));
         let is_new = recent.get(&key).is_none_or(|recorded| now - *recorded >= REFUSAL_WINDOW);
         if is_new {
             recent.insert(key, now);
@@ -77,9 +77,10 @@ impl Service {
             id: new_id(),
             at: now_millis(),
             actor: entry.actor.map(String::from),
-            address: entry.context.address.to_string(),
+            token: entry.context.caller.as_ref().and_then(|caller| caller.token.clone()),
+            address: entry.context.visit.address.to_string(),
             interface: match entry.context.interface {
-                Interface::Page => "page",
+                Interface::Page | Interface::PageRequest => "ui",
                 Interface::Rest => "rest",
                 Interface::Stream => "stream",
             }

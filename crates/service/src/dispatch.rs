@@ -16,7 +16,7 @@ use crate::{
 };
 
 pub struct Reply {
-    pub status: u16,
+    pub declaration: &'static Declaration,
     pub json: Box<RawValue>,
     pub etag: Option<String>,
 }
@@ -30,6 +30,12 @@ pub(crate) struct Output<T> {
 impl<T> From<T> for Output<T> {
     fn from(value: T) -> Self {
         Self { value, etag: None }
+    }
+}
+
+impl<T> Output<T> {
+    pub fn tagged(etag: impl FnOnce(&T) -> &String, value: T) -> Self {
+        Self { etag: Some(etag(&value).clone()), value }
     }
 }
 
@@ -54,8 +60,9 @@ impl Service {
         body: &[u8],
     ) -> Result<Reply, Problem> {
         let (declaration, parameters) = route(method, url)?;
-        if context.interface != Interface::Rest && declaration.method == Method::Get && !declaration.live {
-            return Err(Problem::new(400, format!("{} asks a supervisor, so it cannot be watched.", declaration.path)));
+        let is_request = matches!(context.interface, Interface::Rest | Interface::PageRequest);
+        if !is_request && declaration.method == Method::Get && !declaration.is_live() {
+            return Err(Problem::new(400, format!("{} answers only when asked, so it cannot be watched.", declaration.path)));
         }
         macro_rules! run_by_name {
             ($($name:ident)*) => {
@@ -82,7 +89,7 @@ impl Service {
         parameters: &str,
         body: &[u8],
     ) -> Result<Reply, Problem> {
-        let declaration = &O::DECLARATION;
+        let declaration = const { &O::DECLARATION };
         if context.caller.is_none() && !O::Target::PUBLIC {
             return Err(Problem::signed_out());
         }
@@ -108,15 +115,20 @@ impl Service {
         };
         let performed = operation.perform(body, handle).await;
         if let Some(row) = row {
-            self.conclude_audit(&row, if performed.is_ok() { Outcome::Succeeded } else { Outcome::Failed }).await;
+            let outcome = match &performed {
+                Ok(_) => Outcome::Succeeded,
+                Err(Problem { status: 403, .. }) => Outcome::Denied,
+                Err(_) => Outcome::Failed,
+            };
+            self.conclude_audit(&row, outcome).await;
         }
         let Output { value, etag } = performed?;
         let json = to_raw_value(&value).map_err(|_| Problem::new(500, "The answer cannot be written as JSON."))?;
-        Ok(Reply { status: declaration.status, json, etag })
+        Ok(Reply { declaration, json, etag })
     }
 }
 
-fn route(method: &str, url: &str) -> Result<(&'static Declaration, String), Problem> {
+pub(crate) fn route(method: &str, url: &str) -> Result<(&'static Declaration, String), Problem> {
     let mut other_methods = Vec::new();
     for declaration in DECLARATIONS {
         match declaration.parameters(url) {

@@ -4,6 +4,7 @@
 //! Neither the fleet nor the database can be reached from outside this crate.
 
 mod access;
+mod admin;
 mod audit;
 mod dispatch;
 mod gate;
@@ -15,6 +16,7 @@ mod throttle;
 use std::{net::IpAddr, sync::Arc};
 
 pub use access::{Access, Caller};
+pub use admin::reset_password;
 use anyhow::Context as _;
 pub use dispatch::Reply;
 use fleet::Fleet;
@@ -36,24 +38,35 @@ pub struct Service {
     fleet: Arc<Fleet>,
     access: Access,
     passwords: password::Passwords,
-    throttle: throttle::Throttle,
     recent_refusals: audit::RecentRefusals,
     /// Each open stream holds a clone.
     open_streams: Arc<()>,
+}
+
+/// What a request says of its sender.
+#[derive(Clone)]
+pub struct Visit {
+    pub session: Session,
+    /// An API token.
+    pub bearer: Option<String>,
+    pub address: IpAddr,
+    pub user_agent: String,
+    pub if_match: Option<String>,
 }
 
 /// Who is calling, and how.
 #[derive(Clone)]
 pub struct Context {
     pub caller: Option<Arc<Caller>>,
-    pub session: Session,
+    pub visit: Visit,
     pub interface: Interface,
-    pub address: IpAddr,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Interface {
     Page,
+    /// A page's own call to a REST route.
+    PageRequest,
     Rest,
     Stream,
 }
@@ -68,11 +81,10 @@ impl Service {
             store,
             fleet,
             passwords: password::Passwords::default(),
-            throttle: throttle::Throttle::default(),
             recent_refusals: audit::RecentRefusals::default(),
             open_streams: Arc::default(),
         };
-        let generated = operations::auth::create_first_admin(&service, settings.admin_password).await?;
+        let generated = admin::create_first_admin(&service, settings.admin_password).await?;
         Ok((Arc::new(service), generated))
     }
 
@@ -81,8 +93,8 @@ impl Service {
         self.access.clone()
     }
 
-    pub async fn context(&self, session: Session, interface: Interface, address: IpAddr) -> Result<Context, Problem> {
-        Ok(Context { caller: self.access.caller(session.id()).await?, session, interface, address })
+    pub async fn context(&self, visit: Visit, interface: Interface) -> Result<Context, Problem> {
+        Ok(Context { caller: self.access.caller(&visit).await?, visit, interface })
     }
 
     /// Supervisors play no part: the trouble of one is its own.
@@ -104,4 +116,8 @@ fn now_millis() -> i64 {
 /// Unique across replicas, and in order of time.
 fn new_id() -> String {
     format!("{:016x}{:016x}", jiff::Timestamp::now().as_microsecond(), rand::random::<u64>())
+}
+
+fn timestamp(millis: i64) -> jiff::Timestamp {
+    jiff::Timestamp::from_millisecond(millis).unwrap_or_default()
 }

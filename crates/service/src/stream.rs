@@ -6,14 +6,14 @@ use std::{sync::Arc, time::Duration};
 use futures::{Stream, stream};
 use model::{
     Problem,
-    operation::{Answer, MAX_WATCHES, Update},
+    operation::{Answer, MAX_WATCHES, Source, Update},
 };
 use tokio::{
     sync::watch,
     time::{Instant, sleep_until, timeout_at},
 };
 
-use crate::{Context, Interface, Service};
+use crate::{Context, Interface, Service, dispatch::route};
 
 const HEARTBEAT: Duration = Duration::from_secs(15);
 /// The pause between rounds grows with the number of streams, which bounds the work of all together.
@@ -78,23 +78,24 @@ impl Service {
 impl Watcher {
     async fn next(&mut self) -> Option<Vec<StreamEvent>> {
         while !self.ended {
-            let change = async {
+            let only_fleet_changed = async {
                 tokio::select! {
-                    _ = self.fleet_changes.changed() => {}
-                    _ = self.access_changes.changed() => {}
+                    biased;
+                    _ = self.access_changes.changed() => false,
+                    _ = self.fleet_changes.changed() => true,
                 }
             };
-            _ = timeout_at(self.last_event + HEARTBEAT, change).await;
+            let only_fleet_changed = timeout_at(self.expiry().min(self.last_event + HEARTBEAT), only_fleet_changed).await.unwrap_or(false);
             if self.next_round > Instant::now() {
                 sleep_until(self.next_round).await;
             }
             self.fleet_changes.mark_unchanged();
 
             // If the database is away the stream just ends, and the browser tries again.
-            self.context.caller = self.service.access.caller(self.context.session.id()).await.ok()?;
+            self.context.caller = self.service.access.caller(&self.context.visit).await.ok()?;
             self.ended = self.context.caller.is_none();
             let started = Instant::now();
-            let mut events = if self.ended { vec![StreamEvent::SignedOut] } else { self.round().await };
+            let mut events = if self.ended { vec![StreamEvent::SignedOut] } else { self.round(only_fleet_changed).await };
             let now = Instant::now();
             if events.is_empty() && now >= self.last_event + HEARTBEAT {
                 events.push(StreamEvent::Heartbeat);
@@ -111,9 +112,18 @@ impl Watcher {
         None
     }
 
-    async fn round(&mut self) -> Vec<StreamEvent> {
+    fn expiry(&self) -> Instant {
+        let millis = self.context.caller.as_ref().map_or(0, |caller| caller.expires_at - crate::now_millis());
+        Instant::now() + Duration::from_millis(millis.try_into().unwrap_or(0))
+    }
+
+    async fn round(&mut self, only_fleet_changed: bool) -> Vec<StreamEvent> {
         let mut events = Vec::new();
         for (url, sent) in &mut self.watched {
+            let reads_database = route("GET", url).is_ok_and(|(declaration, _)| declaration.source == Source::Database);
+            if reads_database && only_fleet_changed && sent.is_some() {
+                continue;
+            }
             let answer = self.service.answer(&self.context, url).await;
             if sent.as_ref() != Some(&answer) {
                 *sent = Some(answer.clone());

@@ -7,6 +7,8 @@ pub struct AuditRow {
     pub at: i64,
     /// None for a failed sign-in under a name that no user has.
     pub actor: Option<String>,
+    /// The name of the API token that was used.
+    pub token: Option<String>,
     pub address: String,
     pub interface: String,
     pub operation: String,
@@ -18,13 +20,14 @@ pub struct AuditRow {
 impl Store {
     pub async fn insert_audit(&self, row: &AuditRow) -> Result<()> {
         sqlx::query(
-            "INSERT INTO audit (id, at, actor, address, interface, operation, action, resource, outcome)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)",
+            "INSERT INTO audit (id, at, actor, token, address, interface, operation, action, resource, outcome)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
         )
         .bind(&row.id)
         .bind(row.at)
         .bind(&row.actor)
-        .bind(&row.address)
+        .bind(&row.token)
+.bind(&row.address)
         .bind(&row.interface)
         .bind(&row.operation)
         .bind(&row.action)
@@ -43,13 +46,14 @@ impl Store {
     /// Newest first.
     pub async fn latest_audit(&self, limit: i64) -> Result<Vec<AuditRow>> {
         let rows = sqlx::query_as(
-            "SELECT id, at, actor, address, interface, operation, action, resource, outcome FROM audit
+            "SELECT id, at, actor, token, address, interface, operation, action, resource, outcome FROM audit
              ORDER BY at DESC, id DESC LIMIT $1",
         );
-        let row = |(id, at, actor, address, interface, operation, action, resource, outcome)| AuditRow {
+        let row = |(id, at, actor, token, address, interface, operation, action, resource, outcome)| AuditRow {
             id,
             at,
             actor,
+            token,
             address,
             interface,
             operation,

@@ -1,15 +1,14 @@
 //! Capstan's database: SQLite or PostgreSQL, through one set of SQL. Times are milliseconds since the Unix epoch.
 
 mod audit;
+pub mod directory;
 mod sessions;
-mod users;
 
 use std::time::Duration;
 
 pub use audit::AuditRow;
 pub use sessions::StoredSession;
 use sqlx::{Any, AnyPool, Transaction, any::AnyPoolOptions};
-pub use users::{ADMIN_POLICY, NewUser, User};
 
 const CONNECTIONS: u32 = 8;
 const WAIT_FOR_CONNECTION: Duration = Duration::from_secs(5);
@@ -22,8 +21,8 @@ pub enum Error {
     Query(#[from] sqlx::Error),
     #[error("the database cannot be brought up to this version: {0}")]
     Migration(#[from] sqlx::migrate::MigrateError),
-    #[error("the stored policy {0} cannot be read")]
-    Policy(String),
+    #[error("the record {1} among the {0} cannot be read or written")]
+    Record(String, String),
 }
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -53,12 +52,12 @@ impl Store {
         Ok(Self { pool, is_sqlite })
     }
 
-    /// Grows whenever a grant changes or a session ends.
+    /// Grows whenever a record changes or a session ends.
     pub async fn access_revision(&self) -> Result<i64> {
         Ok(sqlx::query_scalar("SELECT revision FROM access_revision").fetch_one(&self.pool).await?)
     }
 
-    /// Starts a change to grants or sessions. Committing it tells every replica, and such changes run one at a time.
+    /// Starts a change to records or sessions. Committing it tells every replica, and such changes run one at a time.
     async fn change_access(&self) -> Result<Transaction<'static, Any>> {
         // SQLite fails, instead of waiting, when a reading transaction later wants to write.
         let mut transaction = self.pool.begin_with(if self.is_sqlite { "BEGIN IMMEDIATE" } else { "BEGIN" }).await?;

@@ -6,19 +6,28 @@ pub struct StoredSession {
     pub user_id: Option<String>,
     /// JSON.
     pub data: String,
+    pub created_at: i64,
     pub expires_at: i64,
 }
 
+type Row = (String, Option<String>, String, i64, i64);
+
+impl From<Row> for StoredSession {
+    fn from((id_hash, user_id, data, created_at, expires_at): Row) -> Self {
+        Self { id_hash, user_id, data, created_at, expires_at }
+    }
+}
+
 impl Store {
-    pub async fn create_session(&self, session: &StoredSession, now: i64) -> Result<()> {
+    pub async fn create_session(&self, session: &StoredSession) -> Result<()> {
         sqlx::query(
             "INSERT INTO sessions (id_hash, user_id, data, created_at, expires_at) VALUES ($1, $2, $3, $4, $5)",
         )
         .bind(&session.id_hash)
         .bind(&session.user_id)
         .bind(&session.data)
-        .bind(now)
-        .bind(session.expires_at)
+        .bind(session.created_at)
+            .bind(session.expires_at)
         .execute(&self.pool)
         .await?;
         Ok(())
@@ -38,9 +47,17 @@ impl Store {
     }
 
     pub async fn session(&self, id_hash: &str, now: i64) -> Result<Option<StoredSession>> {
-        let select = "SELECT id_hash, user_id, data, expires_at FROM sessions WHERE id_hash = $1 AND expires_at > $2";
-        let row = sqlx::query_as(select).bind(id_hash).bind(now).fetch_optional(&self.pool).await?;
-        Ok(row.map(|(id_hash, user_id, data, expires_at)| StoredSession { id_hash, user_id, data, expires_at }))
+        let select = "SELECT id_hash, user_id, data, created_at, expires_at FROM sessions WHERE id_hash = $1 AND expires_at > $2";
+        let row: Option<Row> = sqlx::query_as(select).bind(id_hash).bind(now).fetch_optional(&self.pool).await?;
+        Ok(row.map(StoredSession::from))
+    }
+
+    /// Newest first.
+    pub async fn sessions_of(&self, user_id: &str, now: i64) -> Result<Vec<StoredSession>> {
+        let select = "SELECT id_hash, user_id, data, created_at, expires_at FROM sessions
+                      WHERE user_id = $1 AND expires_at > $2 ORDER BY created_at DESC, id_hash";
+        let rows: Vec<Row> = sqlx::query_as(select).bind(user_id).bind(now).fetch_all(&self.pool).await?;
+        Ok(rows.into_iter().map(StoredSession::from).collect())
     }
 
     /// False if there was none.

@@ -1,8 +1,7 @@
 //! Every check runs on SQLite and on a real PostgreSQL.
 #![cfg(test)]
 
-use model::access::{Action, Effect, Resource, Statement};
-use store::{ADMIN_POLICY, AuditRow, NewUser, Store, StoredSession};
+use store::{AuditRow, Store, StoredSession, directory::{Directory, Group, User}};
 
 #[tokio::test]
 async fn sqlite() {
@@ -18,53 +17,48 @@ async fn postgresql() {
 
 async fn check_all(url: &str) {
     let store = Store::open(url).await.unwrap();
-    users_hold_their_policies(&store).await;
-    a_user_is_made_whole_or_not_at_all(&store).await;
+    a_change_is_stored_whole_or_not_at_all(&store).await;
     sessions_expire_and_never_revive(&store).await;
     audit_rows_read_back_whole(&store).await;
     writes_at_once_all_count(&store).await;
     let reopened = Store::open(url).await.unwrap();
-    assert_eq!(reopened.user_by_id("1").await.unwrap().unwrap().username, "zoë'; --");
+    assert_eq!(reopened.directory().await.unwrap().users[ODD_NAME].created_at, 1_800_000_000_000);
 }
 
-fn user<'a>(id: &'a str, username: &'a str, policies: &'a [&'a str]) -> NewUser<'a> {
-    NewUser { id, username, password_hash: "hash", policies, created_at: 1_800_000_000_000 }
+const ODD_NAME: &str = "zoë'; --";
+
+async fn change(store: &Store, edit: impl FnOnce(&mut Directory)) -> Directory {
+    let change = store.begin_change().await.unwrap();
+    let mut after = change.before.clone();
+    edit(&mut after);
+    change.commit(&after).await.unwrap();
+    after
 }
 
-async fn users_hold_their_policies(store: &Store) {
-    assert!(!store.has_users().await.unwrap());
-    store.put_policy("limit", &[]).await.unwrap();
-    assert!(store.create_user(&user("1", "zoë'; --", &[ADMIN_POLICY, "limit"])).await.unwrap());
-    assert!(store.has_users().await.unwrap());
-    assert_eq!(store.user_by_name("zoë'; --").await.unwrap().unwrap().password_hash.as_deref(), Some("hash"));
-    let may_refresh =
-        async || store.grants("1").await.unwrap().allows(Action::SupervisorRefresh, Resource::Supervisor("eu"));
-    assert!(may_refresh().await);
-
+async fn a_change_is_stored_whole_or_not_at_all(store: &Store) {
+    let user = User { id: "1".into(), created_at: 1_800_000_000_000, ..User::default() };
+    change(store, |directory| directory.users.extend([(ODD_NAME.into(), user.clone()), ("gone".into(), user)])).await;
     let revision = store.access_revision().await.unwrap();
-    let resources = vec!["krn:vks:supervisor:eu".to_owned().try_into().unwrap()];
-    store
-        .put_policy("limit", &[Statement { effect: Effect::Deny, actions: vec!["*".into()], resources }])
-        .await
-        .unwrap();
-    assert!(!may_refresh().await);
+    let expected = change(store, |directory| {
+        directory.users.remove("gone");
+        directory.users.get_mut(ODD_NAME).unwrap().disabled = true;
+        directory.groups.insert(ODD_NAME.into(), Group { description: "a\0b".into(), ..Group::default() });
+    })
+    .await;
+    drop(store.begin_change().await.unwrap());
+    assert!(store.directory().await.unwrap() == expected);
     assert_eq!(store.access_revision().await.unwrap(), revision + 1);
-}
-
-async fn a_user_is_made_whole_or_not_at_all(store: &Store) {
-    assert!(!store.create_user(&user("2", "zoë'; --", &[])).await.unwrap());
-    assert!(store.create_user(&user("3", "half", &["no such policy"])).await.is_err());
-    assert!(store.user_by_name("half").await.unwrap().is_none());
 }
 
 async fn sessions_expire_and_never_revive(store: &Store) {
     let mut session =
-        StoredSession { id_hash: "a".into(), user_id: None, data: "{}".into(), expires_at: 4_000_000_000_000 };
-    store.create_session(&session, 1).await.unwrap();
+        StoredSession { id_hash: "a".into(), user_id: None, data: "{}".into(), created_at: 1, expires_at: 4_000_000_000_000 };
+    store.create_session(&session).await.unwrap();
     assert_eq!(store.session("a", 1).await.unwrap().as_ref(), Some(&session));
     session.user_id = Some("1".into());
     store.update_session(&session).await.unwrap();
     assert_eq!(store.session("a", 1).await.unwrap().as_ref(), Some(&session));
+    assert_eq!(store.sessions_of("1", 1).await.unwrap(), [session.clone()]);
     assert_eq!(store.session("a", session.expires_at).await.unwrap(), None);
 
     let revision = store.access_revision().await.unwrap();
@@ -74,7 +68,7 @@ async fn sessions_expire_and_never_revive(store: &Store) {
     store.update_session(&session).await.unwrap();
     assert_eq!(store.session("a", 1).await.unwrap(), None);
 
-    store.create_session(&session, 1).await.unwrap();
+    store.create_session(&session).await.unwrap();
     store.delete_expired_sessions(session.expires_at).await.unwrap();
     assert_eq!(store.session("a", 1).await.unwrap(), None);
 }
@@ -85,6 +79,7 @@ async fn audit_rows_read_back_whole(store: &Store) {
         id: text("1"),
         at: 1_800_000_000_000,
         actor: None,
+        token: None,
         address: text("::1"),
         interface: text("rest"),
         operation: text("SignIn"),
@@ -102,10 +97,12 @@ async fn audit_rows_read_back_whole(store: &Store) {
 async fn writes_at_once_all_count(store: &Store) {
     let revision = store.access_revision().await.unwrap();
     let mut writes = tokio::task::JoinSet::new();
-    for index in 0..20 {
+    for _ in 0..20 {
         let store = store.clone();
-        writes.spawn(async move { store.put_policy(&format!("policy{index}"), &[]).await.unwrap() });
+        let count = |directory: &mut Directory| directory.users.get_mut(ODD_NAME).unwrap().session_epoch += 1;
+        writes.spawn(async move { change(&store, count).await });
     }
     writes.join_all().await;
+    assert_eq!(store.directory().await.unwrap().users[ODD_NAME].session_epoch, 20);
     assert_eq!(store.access_revision().await.unwrap(), revision + 20);
 }

@@ -72,7 +72,7 @@ async fn every_route_refuses_a_stranger_and_shows_nothing_without_grants() {
 
         // The same request works for the admin, so each refusal above was the gate's.
         assert_eq!(call(&admin, operation, "fra-prod").await.status, operation.status, "{name}");
-        assert_eq!(admin.get(&watch).await.text.contains(r#""answer":{"data""#), operation.live, "{name}");
+        assert_eq!(admin.get(&watch).await.text.contains(r#""answer":{"data""#), operation.is_live(), "{name}");
     }
 
     for page in pages().iter().filter(|page| *page != "/login") {
@@ -140,7 +140,7 @@ async fn a_scoped_caller_gets_that_scope_and_loses_it_at_once() {
 
     let mut events = member.watch("/api/clusters").await;
     events.until(|list| list["total"] == 5).await;
-    console.set_policy("member", &[]).await;
+    admin.put("/api/iam/users/member", json!({ "policies": [] })).await;
     events.until(|list| list["total"] == 0 && list["permitted"] == false).await;
     member.post("/api/auth/logout", json!({})).await;
     let mut last = None;

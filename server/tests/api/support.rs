@@ -8,7 +8,7 @@ use std::{
 
 use reqwest::{Method, RequestBuilder, header::HeaderMap, redirect::Policy};
 use serde_json::{Value, json};
-use store::{NewUser, Store};
+use store::Store;
 use tempfile::TempDir;
 
 pub const PASSWORD: &str = "marker-password";
@@ -70,7 +70,7 @@ impl Console {
     pub fn stranger(&self) -> Caller {
         lab::install_tls();
         let http = reqwest::Client::builder().redirect(Policy::none()).no_proxy().timeout(PATIENCE).build().unwrap();
-        Caller { http, url: self.url.clone(), cookie: String::new() }
+        Caller { http, url: self.url.clone(), cookie: String::new(), token: None }
     }
 
     pub async fn sign_in(&self, username: &str) -> Caller {
@@ -82,22 +82,26 @@ impl Console {
 
     /// A new user, signed in, with a policy of the same name.
     pub async fn user(&self, name: &str, statements: &[(&str, &str, &str)]) -> Caller {
-        self.set_policy(name, statements).await;
-        let store = self.store().await;
-        let password_hash = &store.user_by_name("admin").await.unwrap().unwrap().password_hash.unwrap();
-        store
-            .create_user(&NewUser { id: name, username: name, password_hash, policies: &[name], created_at: 0 })
-            .await
-            .unwrap();
+        let admin = self.sign_in("admin").await;
+        let policies = Vec::from_iter((!statements.is_empty()).then_some(name));
+        for policy in &policies {
+            let made = admin.post("/api/iam/policies", json!({ "name": policy, "statements": statements_of(statements) })).await;
+            assert_eq!(made.status, 201, "{}", made.text);
+        }
+        let made = admin.post("/api/iam/users", json!({ "username": name, "password": PASSWORD, "policies": policies })).await;
+        assert_eq!(made.status, 201, "{}", made.text);
         self.sign_in(name).await
     }
 
-    /// Each statement is an effect, an action and a KRN less its prefix.
-    pub async fn set_policy(&self, name: &str, statements: &[(&str, &str, &str)]) {
-        let statement = |(effect, action, krn): &_| json!({ "effect": effect, "actions": [action], "resources": [format!("krn:capstan:{krn}")] });
-        let statements: Vec<_> = serde_json::from_value(statements.iter().map(statement).collect()).unwrap();
-        self.store().await.put_policy(name, &statements).await.unwrap();
+    pub fn data_dir(&self) -> &Path {
+        self.data.path()
     }
+}
+
+/// Each is an effect, an action and a KRN less its prefix.
+pub fn statements_of(statements: &[(&str, &str, &str)]) -> Value {
+    let resources = |krn| [format!("krn:capstan:{krn}")];
+    statements.iter().map(|(effect, action, krn)| json!({ "effect": effect, "actions": [action], "resources": resources(krn) })).collect()
 }
 
 impl Drop for Console {
@@ -111,6 +115,7 @@ pub struct Caller {
     http: reqwest::Client,
     url: String,
     pub cookie: String,
+    pub token: Option<String>,
 }
 
 pub struct Answer {
@@ -143,9 +148,16 @@ pub fn column<'a>(rows: &'a Value, field: &str) -> Vec<&'a str> {
 
 impl Caller {
     pub fn request(&self, method: &str, path: &str) -> RequestBuilder {
-        self.http
-            .request(method.parse::<Method>().unwrap(), format!("{}{path}", self.url))
-            .header("cookie", &self.cookie)
+                let request = self.http.request(method.parse::<Method>().unwrap(), format!("{}{path}", self.url));
+        self.token.iter().fold(request.header("cookie", &self.cookie), RequestBuilder::bearer_auth)
+    }
+
+    pub async fn put(&self, path: &str, body: Value) -> Answer {
+        Answer::to(self.request("PUT", path).json(&body)).await
+    }
+
+    pub async fn delete(&self, path: &str) -> Answer {
+        Answer::to(self.request("DELETE", path)).await
     }
 
     pub async fn get(&self, path: &str) -> Answer {

@@ -5,7 +5,7 @@ mod offers;
 
 use std::{
     collections::{BTreeMap, BTreeSet, HashSet},
-    sync::Arc,
+    sync::{Arc, atomic::{AtomicU64, Ordering}},
 };
 
 pub use entry::Listed;
@@ -17,6 +17,8 @@ use crate::{
     Kind, Role,
     facts::{ClassFacts, Facts, Key, PlatformFacts},
 };
+
+static NEXT_ROSTER: AtomicU64 = AtomicU64::new(1);
 
 /// How far the index can be trusted about a kind.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,6 +42,7 @@ pub struct Index {
     /// Clusters whose rows are out of date until the next `settle`.
     dirty: BTreeSet<Key>,
     changed: bool,
+    roster: u64,
 }
 
 impl Index {
@@ -130,7 +133,11 @@ impl Index {
         let surroundings = Surroundings::new(&self.supervisor, &self.kinds, &self.classes, self.stale_since);
         for key in std::mem::take(&mut self.dirty) {
             let Some(entry) = self.entries.get_mut(&key) else { continue };
+            let was_listed = entry.listed().is_some();
             self.changed |= entry.judge(&key, &surroundings, now);
+            if was_listed != entry.listed().is_some() {
+                self.roster = NEXT_ROSTER.fetch_add(1, Ordering::Relaxed);
+            }
             if entry.is_empty() {
                 self.entries.remove(&key);
             }
@@ -152,6 +159,11 @@ impl Index {
 
     pub fn clusters(&self) -> impl Iterator<Item = &Arc<Listed>> {
         self.entries.values().filter_map(Entry::listed)
+    }
+
+    /// Changes whenever a cluster comes or goes, and never repeats in this process.
+    pub fn roster(&self) -> u64 {
+        self.roster
     }
 
     pub fn cluster(&self, key: &Key) -> Option<&Arc<Listed>> {

@@ -28,6 +28,8 @@ pub trait Operation: Serialize + DeserializeOwned + Send + Sync + 'static {
 pub enum Method {
     Get,
     Post,
+    Put,
+    Delete,
 }
 
 impl Method {
@@ -35,8 +37,27 @@ impl Method {
         match self {
             Self::Get => "GET",
             Self::Post => "POST",
+ Self::Put => "PUT",
+ Self::Delete => "DELETE",
         }
     }
+}
+
+/// What an operation has to wait for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    Memory,
+    /// A stream asks again only when a record or a session changes, and at each heartbeat.
+    Database,
+    /// It writes, asks a supervisor or hands out a file, so no page is rendered with it and no stream watches it.
+    OnRequest,
+}
+
+/// The output of an operation that is declared with `downloads`. Over REST it is the file itself.
+#[derive(Serialize, serde::Deserialize)]
+pub struct Download {
+    pub file_name: String,
+    pub content: String,
 }
 
 /// Which calls leave an audit row.
@@ -58,8 +79,11 @@ pub struct Declaration {
     /// None for an operation on the caller alone.
     pub action: Option<Action>,
     pub audit: Audit,
-    /// It asks no supervisor, so a page can be rendered with it and a stream can watch it.
-    pub live: bool,
+    pub source: Source,
+    /// The media type of its [`Download`].
+    pub download: Option<&'static str>,
+    /// It works while the licence makes Capstan read-only.
+    pub while_read_only: bool,
     /// The name under which it may be offered as an MCP tool.
     pub tool: Option<&'static str>,
 }
@@ -67,12 +91,49 @@ pub struct Declaration {
 impl Declaration {
     /// A read from memory.
     pub(super) const fn get(path: &'static str) -> Self {
-        let (method, audit) = (Method::Get, Audit::Refusals);
-        Self { name: "", summary: "", method, path, status: 200, action: None, audit, live: true, tool: None }
+        Self {
+            name: "",
+            summary: "",
+            method: Method::Get,
+            path,
+            status: 200,
+            action: None,
+            audit: Audit::Refusals,
+            source: Source::Memory,
+            download: None,
+            while_read_only: true,
+            tool: None,
+        }
     }
 
     pub(super) const fn post(path: &'static str) -> Self {
-        Self { method: Method::Post, audit: Audit::Always, live: false, ..Self::get(path) }
+        Self { method: Method::Post, audit: Audit::Always, source: Source::OnRequest, while_read_only: false, ..Self::get(path) }
+    }
+
+    pub(super) const fn put(path: &'static str) -> Self {
+        Self { method: Method::Put, ..Self::post(path) }
+    }
+
+    pub(super) const fn delete(path: &'static str) -> Self {
+        Self { method: Method::Delete, ..Self::post(path) }
+    }
+
+    pub(super) const fn reads_database(self) -> Self {
+        Self { source: Source::Database, ..self }
+    }
+
+    /// Each download is audited, since what leaves as a file is out of Capstan's hands.
+    pub const fn downloads(self, media_type: &'static str) -> Self {
+        Self { download: Some(media_type), audit: Audit::Always, source: Source::OnRequest, ..self }
+    }
+
+    pub(super) const fn even_while_read_only(self) -> Self {
+        Self { while_read_only: true, ..self }
+    }
+
+    /// A page can be rendered with it, and a stream can watch it.
+    pub const fn is_live(&self) -> bool {
+        !matches!(self.source, Source::OnRequest)
     }
 
     pub(super) const fn needs(self, action: Action) -> Self {
@@ -84,11 +145,11 @@ impl Declaration {
     }
 
     pub(super) const fn asks_supervisor(self) -> Self {
-        Self { live: false, ..self }
+        Self { source: Source::OnRequest, ..self }
     }
 
     pub(super) const fn changes_nothing(self) -> Self {
-        Self { audit: Audit::Refusals, ..self }
+        Self { audit: Audit::Refusals, while_read_only: true, ..self }
     }
 
     pub(super) const fn tool(self, name: &'static str) -> Self {

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 fn routes_are_distinct_and_only_reads_are_live() {
     let routes: BTreeSet<_> = DECLARATIONS.iter().map(|it| (it.method.name(), it.path)).collect();
     assert_eq!(routes.len(), DECLARATIONS.len());
-    assert!(DECLARATIONS.iter().all(|it| !it.live || (it.method == Method::Get && it.audit == Audit::Refusals)));
+    assert!(DECLARATIONS.iter().all(|it| !it.is_live() || (it.method == Method::Get && it.audit == Audit::Refusals)));
 }
 
 #[test]

@@ -2,14 +2,14 @@
 
 use fleet::{Role, facts::Key, index::Index};
 use model::{
-    Page, Problem, Window,
+    Problem, Window,
     operation::{
         GetClusterClass, ListAvailabilityZones, ListClusterClasses, ListKubernetesVersions, ListNamespaces,
         ListVmClasses,
     },
 };
 
-use super::query::Search;
+use super::query::search_page;
 use crate::{
     dispatch::{Output, Perform, Performed},
     gate::SupervisorHandle,
@@ -22,7 +22,7 @@ macro_rules! list {
             async fn perform(self, (): (), handle: SupervisorHandle) -> Performed<Self> {
                 handle.supervisor.require($role)?;
                 let rows = $rows(&*handle.supervisor.index());
-                page(rows, self.q.as_deref(), Window::new(self.limit, self.offset)?, $words)
+                search_page(rows, self.q.as_deref(), Window::new(self.limit, self.offset)?, $words).map(Output::from)
             }
         }
     };
@@ -33,17 +33,6 @@ list!(ListNamespaces, Role::Namespace, Index::namespaces, String::clone);
 list!(ListKubernetesVersions, Role::Cluster, Index::kubernetes_versions, String::clone);
 list!(ListAvailabilityZones, Role::Cluster, Index::availability_zones, String::clone);
 list!(ListVmClasses, Role::Cluster, Index::vm_classes, |class| class.name.clone());
-
-fn page<T>(
-    mut rows: Vec<T>,
-    q: Option<&str>,
-    window: Window,
-    words: fn(&T) -> String,
-) -> Result<Output<Page<T>>, Problem> {
-    let search = Search::new(q)?;
-    rows.retain(|row| search.matches(&words(row).to_lowercase()));
-    Ok(window.cut(rows).into())
-}
 
 impl Perform for GetClusterClass {
     async fn perform(self, (): (), handle: SupervisorHandle) -> Performed<Self> {

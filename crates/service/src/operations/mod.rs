@@ -1,8 +1,10 @@
 //! What each operation does, a file for each area. Their declarations are in `model::operation`.
 
-pub mod auth;
+mod account;
 mod cluster_list;
 mod clusters;
 mod discovery;
+pub mod iam;
 mod query;
 mod supervisors;
+mod tokens;

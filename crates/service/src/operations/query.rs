@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use model::{MAX_SEARCH_CHARS, Problem};
+use model::{MAX_SEARCH_CHARS, Page, Problem, Window};
 
 /// Words that must all occur, in any letter case.
 pub struct Search(Vec<String>);
@@ -28,6 +28,13 @@ impl Search {
     pub fn matches(&self, words: &str) -> bool {
         self.0.iter().all(|needle| words.contains(needle))
     }
+}
+
+/// The page of those rows whose words match `q`.
+pub fn search_page<T>(mut rows: Vec<T>, q: Option<&str>, window: Window, words: impl Fn(&T) -> String) -> Result<Page<T>, Problem> {
+    let search = Search::new(q)?;
+    rows.retain(|row| search.matches(&words(row).to_lowercase()));
+    Ok(window.cut(rows))
 }
 
 pub type Comparison<T> = fn(&T, &T) -> Ordering;

@@ -1,7 +1,4 @@
-//! The gate turns an operation's target into a handle, if the caller may have it.
-//!
-//! An operation is given its handle and nothing else, so it cannot reach what was not checked.
-//! What the caller may not see is refused exactly like what does not exist.
+//! Handles to supervisors and their clusters.
 
 use std::sync::Arc;
 
@@ -12,53 +9,12 @@ use model::{
     operation::target,
 };
 
-use crate::{Caller, Context, Service, audit::Outcome};
-
-pub struct Request<'a> {
-    pub service: &'a Arc<Service>,
-    pub context: &'a Context,
-    pub action: Option<Action>,
-}
-
-pub struct Admission<H> {
-    pub handle: H,
-    pub resource: Option<String>,
-}
-
-pub struct Refusal {
-    pub problem: Problem,
-    /// What to record, and of which resource. None where no permission is at stake.
-    pub audit: Option<(Outcome, String)>,
-}
-
-impl From<Problem> for Refusal {
-    fn from(problem: Problem) -> Self {
-        Self { problem, audit: None }
-    }
-}
-
-type Admitted<H> = Result<Admission<H>, Refusal>;
-
-pub trait Gate {
-    type Handle: Send;
-    /// It needs no sign-in, and keeps its own audit trail.
-    const PUBLIC: bool = false;
-
-    fn admit(self, request: &Request) -> Admitted<Self::Handle>;
-}
+use super::{Admission, Admitted, Gate, Refusal, Request, forbidden};
+use crate::{Caller, audit::Outcome};
 
 impl Request<'_> {
-    fn caller(&self) -> Result<Arc<Caller>, Problem> {
-        self.context.caller.clone().ok_or_else(Problem::signed_out)
-    }
-
-    /// An operation with such a target and no action is refused for everyone.
-    fn action(&self) -> Result<Action, Problem> {
-        self.action.ok_or_else(|| Problem::new(500, "This operation declares no action."))
-    }
-
     /// The supervisor, if the caller holds the action on `resource`, which is the supervisor or lies below it.
-    fn supervisor(&self, name: &str, resource: Resource) -> Admitted<SupervisorHandle> {
+    pub(super) fn supervisor(&self, name: &str, resource: Resource) -> Admitted<SupervisorHandle> {
         let (caller, action) = (self.caller()?, self.action()?);
         let allowed = caller.grants.allows(action, resource);
         let (problem, outcome) = match self.service.fleet.supervisor(name) {
@@ -78,10 +34,6 @@ impl Request<'_> {
     }
 }
 
-fn forbidden(action: Action, resource: Resource) -> Problem {
-    Problem::new(403, format!("You need {} on {resource}.", action.name()))
-}
-
 fn or_default(supervisor: &str) -> &str {
     if supervisor.is_empty() { DEFAULT_SUPERVISOR } else { supervisor }
 }
@@ -97,36 +49,6 @@ impl Caller {
     }
 }
 
-/// For signing in, which needs the database before there is a caller.
-pub struct Doorway {
-    pub service: Arc<Service>,
-    pub context: Context,
-}
-
-impl Gate for target::Anyone {
-    type Handle = Doorway;
-    const PUBLIC: bool = true;
-
-    fn admit(self, request: &Request) -> Admitted<Doorway> {
-        let handle = Doorway { service: request.service.clone(), context: request.context.clone() };
-        Ok(Admission { handle, resource: None })
-    }
-}
-
-pub struct OwnSession {
-    pub caller: Arc<Caller>,
-    pub session: tower_sessions::Session,
-}
-
-impl Gate for target::Caller {
-    type Handle = OwnSession;
-
-    fn admit(self, request: &Request) -> Admitted<OwnSession> {
-        let handle = OwnSession { caller: request.caller()?, session: request.context.session.clone() };
-        Ok(Admission { handle, resource: None })
-    }
-}
-
 /// A supervisor that the caller may act on.
 pub struct SupervisorHandle {
     pub supervisor: Arc<Supervisor>,
@@ -139,7 +61,6 @@ impl SupervisorHandle {
         VisibleClusters {
             supervisors: vec![self.supervisor.clone()],
             caller: self.caller.clone(),
-            action: Action::ClusterList,
         }
     }
 }
@@ -184,11 +105,10 @@ impl Gate for target::SupervisorRows {
     }
 }
 
-/// Yields only the clusters on which the caller holds the action.
+/// Yields only the clusters that the caller may list.
 pub struct VisibleClusters {
     supervisors: Vec<Arc<Supervisor>>,
     caller: Arc<Caller>,
-    action: Action,
 }
 
 impl VisibleClusters {
@@ -198,28 +118,23 @@ impl VisibleClusters {
     }
 
     pub fn permitted(&self) -> bool {
-        self.caller.grants.rules(self.action).allows_anything()
+        self.caller.viewer.may(Action::ClusterList)
     }
 
     pub fn for_each(&self, mut visit: impl FnMut(&Arc<Listed>)) {
-        let rules = self.caller.grants.rules(self.action);
         for supervisor in &self.supervisors {
             let index = supervisor.index();
-            index.clusters().filter(|listed| rules.allows(resource_of(listed))).for_each(&mut visit);
+            let visibility = self.caller.visibility(supervisor.name(), &index);
+            index.clusters().zip(&*visibility).filter(|(_, visible)| **visible).for_each(|(listed, _)| visit(listed));
         }
     }
-}
-
-fn resource_of(Listed { row, .. }: &Listed) -> Resource<'_> {
-    Resource::Cluster { supervisor: &row.supervisor, namespace: &row.namespace, name: &row.name }
 }
 
 impl Gate for target::ClusterRows {
     type Handle = VisibleClusters;
 
     fn admit(self, request: &Request) -> Admitted<VisibleClusters> {
-        let (caller, action) = (request.caller()?, request.action()?);
-        let handle = VisibleClusters { supervisors: request.service.fleet.supervisors(), caller, action };
+        let handle = VisibleClusters { supervisors: request.service.fleet.supervisors(), caller: request.caller()? };
         Ok(Admission { handle, resource: None })
     }
 }
@@ -242,15 +157,15 @@ impl Gate for target::OneCluster {
         let (mut seen, mut hidden) = (Vec::new(), None);
         for supervisor in &supervisors {
             for listed in supervisor.index().clusters_named(&self.name, self.namespace.as_deref()) {
-                match caller.sees_cluster(resource_of(listed)) {
+                match caller.sees_cluster(Caller::resource_of(listed)) {
                     true => seen.push((supervisor.clone(), listed.clone())),
-                    false => hidden = Some(resource_of(listed).to_string()),
+                    false => hidden = Some(Caller::resource_of(listed).to_string()),
                 }
             }
         }
         match seen.as_slice() {
             [(supervisor, listed)] => {
-                let resource = resource_of(listed);
+                let resource = Caller::resource_of(listed);
                 if !caller.grants.allows(action, resource) {
                     let audit = Some((Outcome::Denied, resource.to_string()));
                     return Err(Refusal { problem: forbidden(action, resource), audit });
