@@ -48,6 +48,8 @@ impl FromRequestParts<Arc<Console>> for Visitor {
         };
         // Browsers send one of these with every write and download, and scripts have no reason to.
         let from_page = visit.bearer.is_none() && (text("sec-fetch-site").is_some() || text("referer").is_some());
-        Ok(Self(console.service.context(visit, if from_page { Interface::PageRequest } else { Interface::Rest }).await?))
+        Ok(Self(
+            console.service.context(visit, if from_page { Interface::PageRequest } else { Interface::Rest }).await?,
+        ))
     }
 }

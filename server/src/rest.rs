@@ -8,7 +8,10 @@ use axum::{
     http::{Method, header},
     response::{AppendHeaders, IntoResponse, Response},
 };
-use model::{Problem, operation::{Declaration, Download}};
+use model::{
+    Problem,
+    operation::{Declaration, Download},
+};
 use service::{Context, Reply};
 
 use crate::{
@@ -41,9 +44,11 @@ pub async fn handle(
 }
 
 fn attachment(reply: &Reply, media_type: &str) -> Result<Response, Problem> {
-    let file: Download = serde_json::from_str(reply.json.get()).map_err(|_| Problem::new(500, "The answer is not a file."))?;
+    let file: Download =
+        serde_json::from_str(reply.json.get()).map_err(|_| Problem::new(500, "The answer is not a file."))?;
     let disposition = format!("attachment; filename*=UTF-8''{}", Declaration::segment(&file.file_name));
-    Ok(([(header::CONTENT_TYPE, media_type), (header::CONTENT_DISPOSITION, &disposition)], file.content).into_response())
+    Ok(([(header::CONTENT_TYPE, media_type), (header::CONTENT_DISPOSITION, &disposition)], file.content)
+        .into_response())
 }
 
 /// Runs in a task of its own, so that a caller who hangs up cannot cut it off halfway.

@@ -21,7 +21,8 @@ pub async fn call<O: Operation>(operation: &O, body: &O::Body) -> Result<O::Outp
 /// Like [`call`], but refused with 409 if what it changes no longer has the `etag` that was shown.
 pub async fn call_if_unchanged<O: Operation>(operation: &O, body: &O::Body, etag: &str) -> Result<O::Output, Problem> {
     let method = O::DECLARATION.method;
-    let write = (method != Method::Get).then(|| Write { method, json: serde_json::to_string(body).unwrap_or_default(), etag });
+    let write =
+        (method != Method::Get).then(|| Write { method, json: serde_json::to_string(body).unwrap_or_default(), etag });
     decode(&request(&operation.url(), write).await)
 }
 

@@ -13,8 +13,13 @@ const MAX_DESCRIPTION_CHARS: usize = 500;
 /// Why this cannot name a user, a group or a policy. Groups take an identity provider's names, spaces and slashes too.
 pub fn record_name_fault(name: &str) -> Option<String> {
     let is_allowed = |c: char| c.is_alphanumeric() || " ._-@+/".contains(c);
-    let is_valid = name.chars().count() <= MAX_NAME_CHARS && name.chars().all(is_allowed) && name.contains(char::is_alphanumeric);
-    (!is_valid).then(|| format!("Give up to {MAX_NAME_CHARS} letters, digits, spaces and . _ - @ + /, with a letter or digit among them."))
+    let is_valid =
+        name.chars().count() <= MAX_NAME_CHARS && name.chars().all(is_allowed) && name.contains(char::is_alphanumeric);
+    (!is_valid).then(|| {
+        format!(
+            "Give up to {MAX_NAME_CHARS} letters, digits, spaces and . _ - @ + /, with a letter or digit among them."
+        )
+    })
 }
 
 pub fn description_fault(text: &str) -> Option<String> {

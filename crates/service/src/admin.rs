@@ -54,7 +54,8 @@ pub async fn reset_password(database_url: &str, username: &str) -> anyhow::Resul
             after.users.entry(username.clone()).or_insert_with(new_admin).policies.insert(ADMIN_POLICY.into());
         }
         let user = after.users.get_mut(&username).filter(|user| user.identity.is_none());
-        let user = user.ok_or_else(|| Problem::new(404, format!("no user named {username} signs in with a password")))?;
+        let user =
+            user.ok_or_else(|| Problem::new(404, format!("no user named {username} signs in with a password")))?;
         (user.password_hash, user.disabled) = (Some(password_hash), false);
         end_access(after, &username);
         Ok(())

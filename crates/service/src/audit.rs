@@ -53,7 +53,8 @@ impl RecentRefusals {
         if recent.len() >= MAX_RECENT_REFUSALS {
             recent.clear();
         }
-        let key = recent.hasher().hash_one((entry.actor, entry.context.visit.address, entry.operation.name, entry.resource));
+        let key =
+            recent.hasher().hash_one((entry.actor, entry.context.visit.address, entry.operation.name, entry.resource));
         let is_new = recent.get(&key).is_none_or(|recorded| now - *recorded >= REFUSAL_WINDOW);
         if is_new {
             recent.insert(key, now);

@@ -62,7 +62,10 @@ impl Service {
         let (declaration, parameters) = route(method, url)?;
         let is_request = matches!(context.interface, Interface::Rest | Interface::PageRequest);
         if !is_request && declaration.method == Method::Get && !declaration.is_live() {
-            return Err(Problem::new(400, format!("{} answers only when asked, so it cannot be watched.", declaration.path)));
+            return Err(Problem::new(
+                400,
+                format!("{} answers only when asked, so it cannot be watched.", declaration.path),
+            ));
         }
         macro_rules! run_by_name {
             ($($name:ident)*) => {

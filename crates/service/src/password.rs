@@ -32,7 +32,13 @@ impl Passwords {
 
     /// Refuses with 429 after too many failures. Without a stored hash it takes as long,
     /// so that the time does not tell which names exist.
-    pub async fn verify(&self, username: &str, address: IpAddr, password: String, stored: Option<String>) -> Result<bool, Problem> {
+    pub async fn verify(
+        &self,
+        username: &str,
+        address: IpAddr,
+        password: String,
+        stored: Option<String>,
+    ) -> Result<bool, Problem> {
         self.throttle.check(username, address, Instant::now())?;
         let _turn = self.turns.acquire().await.map_err(failed)?;
         // Again after the wait, or guesses sent together would all pass before the first had failed.

@@ -10,12 +10,13 @@ use model::{
 };
 use tokio::{
     sync::watch,
-    time::{Instant, sleep_until, timeout_at},
+    time::{Instant, sleep_until},
 };
 
 use crate::{Context, Interface, Service, dispatch::route};
 
 const HEARTBEAT: Duration = Duration::from_secs(15);
+const DATABASE_INTERVAL: Duration = Duration::from_secs(10);
 /// The pause between rounds grows with the number of streams, which bounds the work of all together.
 const SHORTEST_PAUSE: Duration = Duration::from_millis(4);
 const PAUSE_PER_STREAM: Duration = Duration::from_micros(500);
@@ -42,6 +43,8 @@ struct Watcher {
     /// When the sends so far will have been paid for, at one for each `SEND_INTERVAL`.
     paid_until: Instant,
     last_event: Instant,
+    /// Until then, a change in the fleet is no reason to ask the database again.
+    database_due: Instant,
     ended: bool,
     open_streams: Arc<()>,
 }
@@ -67,6 +70,7 @@ impl Service {
             next_round: now,
             paid_until: now,
             last_event: now,
+            database_due: now,
             ended: false,
             open_streams: self.open_streams.clone(),
         };
@@ -78,14 +82,13 @@ impl Service {
 impl Watcher {
     async fn next(&mut self) -> Option<Vec<StreamEvent>> {
         while !self.ended {
-            let only_fleet_changed = async {
-                tokio::select! {
-                    biased;
-                    _ = self.access_changes.changed() => false,
-                    _ = self.fleet_changes.changed() => true,
-                }
-            };
-            let only_fleet_changed = timeout_at(self.expiry().min(self.last_event + HEARTBEAT), only_fleet_changed).await.unwrap_or(false);
+            let wake_at = self.expiry().min(self.last_event + HEARTBEAT);
+            tokio::select! {
+                biased;
+                _ = self.access_changes.changed() => self.database_due = Instant::now(),
+                _ = self.fleet_changes.changed() => {}
+                () = sleep_until(wake_at) => {}
+            }
             if self.next_round > Instant::now() {
                 sleep_until(self.next_round).await;
             }
@@ -95,7 +98,7 @@ impl Watcher {
             self.context.caller = self.service.access.caller(&self.context.visit).await.ok()?;
             self.ended = self.context.caller.is_none();
             let started = Instant::now();
-            let mut events = if self.ended { vec![StreamEvent::SignedOut] } else { self.round(only_fleet_changed).await };
+            let mut events = if self.ended { vec![StreamEvent::SignedOut] } else { self.round().await };
             let now = Instant::now();
             if events.is_empty() && now >= self.last_event + HEARTBEAT {
                 events.push(StreamEvent::Heartbeat);
@@ -117,11 +120,15 @@ impl Watcher {
         Instant::now() + Duration::from_millis(millis.try_into().unwrap_or(0))
     }
 
-    async fn round(&mut self, only_fleet_changed: bool) -> Vec<StreamEvent> {
+    async fn round(&mut self) -> Vec<StreamEvent> {
+        let spares_database = Instant::now() < self.database_due;
+        if !spares_database {
+            self.database_due = Instant::now() + DATABASE_INTERVAL;
+        }
         let mut events = Vec::new();
         for (url, sent) in &mut self.watched {
             let reads_database = route("GET", url).is_ok_and(|(declaration, _)| declaration.source == Source::Database);
-            if reads_database && only_fleet_changed && sent.is_some() {
+            if reads_database && spares_database {
                 continue;
             }
             let answer = self.service.answer(&self.context, url).await;

@@ -27,7 +27,7 @@ impl Store {
         .bind(row.at)
         .bind(&row.actor)
         .bind(&row.token)
-.bind(&row.address)
+        .bind(&row.address)
         .bind(&row.interface)
         .bind(&row.operation)
         .bind(&row.action)

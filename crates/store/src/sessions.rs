@@ -27,7 +27,7 @@ impl Store {
         .bind(&session.user_id)
         .bind(&session.data)
         .bind(session.created_at)
-            .bind(session.expires_at)
+        .bind(session.expires_at)
         .execute(&self.pool)
         .await?;
         Ok(())

@@ -1,7 +1,10 @@
 //! Every check runs on SQLite and on a real PostgreSQL.
 #![cfg(test)]
 
-use store::{AuditRow, Store, StoredSession, directory::{Directory, Group, User}};
+use store::{
+    AuditRow, Store, StoredSession,
+    directory::{Directory, Group, User},
+};
 
 #[tokio::test]
 async fn sqlite() {
@@ -51,8 +54,13 @@ async fn a_change_is_stored_whole_or_not_at_all(store: &Store) {
 }
 
 async fn sessions_expire_and_never_revive(store: &Store) {
-    let mut session =
-        StoredSession { id_hash: "a".into(), user_id: None, data: "{}".into(), created_at: 1, expires_at: 4_000_000_000_000 };
+    let mut session = StoredSession {
+        id_hash: "a".into(),
+        user_id: None,
+        data: "{}".into(),
+        created_at: 1,
+        expires_at: 4_000_000_000_000,
+    };
     store.create_session(&session).await.unwrap();
     assert_eq!(store.session("a", 1).await.unwrap().as_ref(), Some(&session));
     session.user_id = Some("1".into());

@@ -3,6 +3,7 @@
 
 mod create;
 mod gate;
+mod iam;
 mod lists;
 mod outage;
 mod sign_in;

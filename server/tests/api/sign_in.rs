@@ -36,7 +36,10 @@ async fn a_session_gets_a_new_id_at_sign_in_and_ends_at_sign_out() {
     assert_eq!(admin.get("/api/auth/me").await.status, 200);
     assert_eq!(Answer::to(admin.request("POST", "/logout")).await.header("location"), "/console/login");
     assert_eq!(admin.get("/api/auth/me").await.status, 401);
-    assert_eq!(console.audit().await[..2], ["admin SignOut krn:capstan:user:admin succeeded", "admin SignIn - succeeded"]);
+    assert_eq!(
+        console.audit().await[..2],
+        ["admin SignOut krn:capstan:user:admin succeeded", "admin SignIn - succeeded"]
+    );
 }
 
 #[tokio::test]

@@ -85,10 +85,13 @@ impl Console {
         let admin = self.sign_in("admin").await;
         let policies = Vec::from_iter((!statements.is_empty()).then_some(name));
         for policy in &policies {
-            let made = admin.post("/api/iam/policies", json!({ "name": policy, "statements": statements_of(statements) })).await;
+            let made = admin
+                .post("/api/iam/policies", json!({ "name": policy, "statements": statements_of(statements) }))
+                .await;
             assert_eq!(made.status, 201, "{}", made.text);
         }
-        let made = admin.post("/api/iam/users", json!({ "username": name, "password": PASSWORD, "policies": policies })).await;
+        let made =
+            admin.post("/api/iam/users", json!({ "username": name, "password": PASSWORD, "policies": policies })).await;
         assert_eq!(made.status, 201, "{}", made.text);
         self.sign_in(name).await
     }
@@ -101,7 +104,10 @@ impl Console {
 /// Each is an effect, an action and a KRN less its prefix.
 pub fn statements_of(statements: &[(&str, &str, &str)]) -> Value {
     let resources = |krn| [format!("krn:capstan:{krn}")];
-    statements.iter().map(|(effect, action, krn)| json!({ "effect": effect, "actions": [action], "resources": resources(krn) })).collect()
+    statements
+        .iter()
+        .map(|(effect, action, krn)| json!({ "effect": effect, "actions": [action], "resources": resources(krn) }))
+        .collect()
 }
 
 impl Drop for Console {
@@ -148,7 +154,7 @@ pub fn column<'a>(rows: &'a Value, field: &str) -> Vec<&'a str> {
 
 impl Caller {
     pub fn request(&self, method: &str, path: &str) -> RequestBuilder {
-                let request = self.http.request(method.parse::<Method>().unwrap(), format!("{}{path}", self.url));
+        let request = self.http.request(method.parse::<Method>().unwrap(), format!("{}{path}", self.url));
         self.token.iter().fold(request.header("cookie", &self.cookie), RequestBuilder::bearer_auth)
     }
 

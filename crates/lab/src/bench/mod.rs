@@ -63,7 +63,7 @@ pub async fn run(binary: &Path, fleet: Fleet, seed: u64) -> Result<Report> {
     // The very first start also creates the database and the admin. The timed ones reuse both, and the session.
     progress("timing starts");
     let mut console = Console::for_bench(binary, &lab).await?;
-    let session = Session::sign_in(&console).await?;
+    let session = Session::sign_in(&console, "admin").await?;
     let [mut first_list, mut all_lists, mut first_rows, mut full_index, mut memory] = [const { Vec::new() }; 5];
     session.until_indexed(&mut console, Instant::now()).await?;
     for _ in 0..fleet.pick(7, 3) {
@@ -82,9 +82,11 @@ pub async fn run(binary: &Path, fleet: Fleet, seed: u64) -> Result<Report> {
 
     progress("timing REST queries");
     let (page_queries, rest_queries) = queries(&mut rng);
-    let mut rest = Vec::new();
+    let (restricted, mut rest, mut restricted_rest) =
+        (session.with_long_policy(&console).await?, Vec::new(), Vec::new());
     for query in &rest_queries {
         rest.push(session.time_fifty_rows(query).await?);
+        restricted_rest.push(restricted.time_fifty_rows(query).await?);
     }
 
     progress("timing the browser");
@@ -97,7 +99,10 @@ pub async fn run(binary: &Path, fleet: Fleet, seed: u64) -> Result<Report> {
     let on_screen = Row::new("Fleet page on screen, empty cache", "ms", browser.on_screen, Target::Within(2.0));
     let hydrated = Row::new("  and hydrated", "ms", browser.hydrated, Target::Within(4.0));
     report.rows = vec![
-        Row::new("50 rows over REST", "ms", rest, Target::Faster(fleet.pick(100.0, 500.0))).against("kubectl", kubectl),
+        Row::new("50 rows over REST", "ms", rest.clone(), Target::Faster(fleet.pick(100.0, 500.0)))
+            .against("kubectl", kubectl),
+        Row::new("  for a caller with 200 statements", "ms", restricted_rest, Target::Within(2.0))
+            .against("admin", rest),
         on_screen.against("static page", browser.static_page.clone()),
         hydrated.against("static page", browser.static_page),
         Row::new("Download on the first visit", "KB", browser.download_kb, Target::AtMost(550.0)),

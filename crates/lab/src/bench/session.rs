@@ -20,12 +20,32 @@ pub struct Session {
 }
 
 impl Session {
-    pub async fn sign_in(console: &Console) -> Result<Self> {
+    pub async fn sign_in(console: &Console, username: &str) -> Result<Self> {
         let (http, url) = (tls::client(None)?, console.url.clone());
-        let credentials = json!({"username": "admin", "password": console.password});
+        let credentials = json!({"username": username, "password": console.password});
         let answer = http.post(format!("{url}/api/auth/login")).json(&credentials).send().await?.error_for_status()?;
         let cookie = answer.headers().get(header::SET_COOKIE).context("signing in set no cookie")?.to_str()?;
         Ok(Self { cookie: cookie.split(';').next().unwrap_or_default().to_owned(), http, url })
+    }
+
+    /// Signs in a new user with 200 statements, of which only the last allows most clusters: the worst order.
+    pub async fn with_long_policy(&self, console: &Console) -> Result<Self> {
+        let statement = |number: usize| {
+            let (effect, resource) = match number % 3 {
+                _ if number == 199 => ("Allow", "project:proj-*".to_owned()),
+                0 => ("Allow", format!("project:team-{number}:*")),
+                1 => ("Allow", format!("cluster:*-app{number}-*")),
+                _ => ("Deny", format!("cluster:*-{number:04}")),
+            };
+            json!({"effect": effect, "actions": ["cluster:*"], "resources": [format!("krn:capstan:supervisor:*:{resource}")]})
+        };
+        let policy = json!({"name": "long", "statements": Value::from_iter((0..200).map(statement))});
+        let user = json!({"username": "long", "password": console.password, "policies": ["long"]});
+        for (kind, body) in [("policies", policy), ("users", user)] {
+            let request = self.http.post(format!("{}/api/iam/{kind}", self.url)).header(header::COOKIE, &self.cookie);
+            request.json(&body).send().await?.error_for_status()?;
+        }
+        Self::sign_in(console, "long").await
     }
 
     async fn fetch(&self, path: &str) -> Result<Vec<u8>> {

@@ -62,7 +62,11 @@ impl BuiltIn {
         let statement = |(actions, resource): &(&str, &str)| {
             let resource = resource.replace("<namespace>", namespace).replace("<supervisor>", supervisor);
             let resources = vec![format!("krn:capstan:{resource}").try_into().ok()?];
-            Some(Statement { effect: Effect::Allow, actions: actions.split(' ').map(String::from).collect(), resources })
+            Some(Statement {
+                effect: Effect::Allow,
+                actions: actions.split(' ').map(String::from).collect(),
+                resources,
+            })
         };
         let is_plain = !supervisor.contains([':', '*']) && !namespace.contains([':', '*']);
         self.allows.iter().filter(|_| is_plain).filter_map(statement).collect()

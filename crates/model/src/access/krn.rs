@@ -21,7 +21,10 @@ pub enum Resource<'a> {
         namespace: &'a str,
         name: &'a str,
     },
-    Project { supervisor: &'a str, namespace: &'a str },
+    Project {
+        supervisor: &'a str,
+        namespace: &'a str,
+    },
     /// One of Capstan's own records, by kind and name, such as a user or a kubeconfig.
     Record(&'a str, &'a str),
     /// Anything else that a KRN can name.
@@ -37,7 +40,9 @@ impl<'a> Resource<'a> {
     /// What a KRN's segments name. A cluster in the short form is taken to be in no project that a policy names.
     pub fn from_segments(segments: &'a [&'a str]) -> Self {
         match *segments {
-            ["supervisor", supervisor, "project", namespace, "cluster", name] => Self::Cluster { supervisor, namespace, name },
+            ["supervisor", supervisor, "project", namespace, "cluster", name] => {
+                Self::Cluster { supervisor, namespace, name }
+            }
             ["supervisor", supervisor, "cluster", name] => Self::Cluster { supervisor, namespace: "", name },
             ["supervisor", supervisor, "cluster", own, "helm-release", release] if own == supervisor => {
                 Self::SupervisorRelease { supervisor, release }

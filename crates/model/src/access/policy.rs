@@ -92,7 +92,8 @@ impl Grants {
     /// Only someone who holds all that a statement names may give it or take it away.
     pub fn lacks<'a>(&self, statement: &'a Statement) -> Option<(&'a str, &'a KrnPattern)> {
         statement.actions.iter().find_map(|action| {
-            let overlaps = |pattern: &String| globs_may_overlap(&pattern.to_ascii_lowercase(), &action.to_ascii_lowercase());
+            let overlaps =
+                |pattern: &String| globs_may_overlap(&pattern.to_ascii_lowercase(), &action.to_ascii_lowercase());
             let rules = self.rules_where(|held| held.names(action), |held| held.actions.iter().any(overlaps));
             let is_held = |wanted: &&KrnPattern| {
                 rules.allow.iter().all(|layer| layer.iter().any(|held| held.contains(wanted)))

@@ -37,8 +37,8 @@ impl Method {
         match self {
             Self::Get => "GET",
             Self::Post => "POST",
- Self::Put => "PUT",
- Self::Delete => "DELETE",
+            Self::Put => "PUT",
+            Self::Delete => "DELETE",
         }
     }
 }
@@ -47,7 +47,7 @@ impl Method {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Source {
     Memory,
-    /// A stream asks again only when a record or a session changes, and at each heartbeat.
+    /// A stream asks again only when a record or a session changes, and every 10 to 15 seconds.
     Database,
     /// It writes, asks a supervisor or hands out a file, so no page is rendered with it and no stream watches it.
     OnRequest,
@@ -107,7 +107,13 @@ impl Declaration {
     }
 
     pub(super) const fn post(path: &'static str) -> Self {
-        Self { method: Method::Post, audit: Audit::Always, source: Source::OnRequest, while_read_only: false, ..Self::get(path) }
+        Self {
+            method: Method::Post,
+            audit: Audit::Always,
+            source: Source::OnRequest,
+            while_read_only: false,
+            ..Self::get(path)
+        }
     }
 
     pub(super) const fn put(path: &'static str) -> Self {

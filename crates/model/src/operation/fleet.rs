@@ -2,7 +2,8 @@
 
 use super::{Declaration, target::*};
 use crate::{
-    ClassSummary, ClusterClass, ClusterDetail, ClusterPage, Page, Refreshing, SupervisorRow, SupervisorSummary, VmClass,
+    ClassSummary, ClusterClass, ClusterDetail, ClusterPage, Page, Refreshing, SupervisorRow, SupervisorSummary,
+    VmClass,
     access::Action,
     spec::{ClusterPreview, ClusterSpec},
 };

@@ -32,8 +32,10 @@ fn nothing_is_allowed_by_default_and_a_deny_in_either_form_wins() {
     let shop = cluster("eu", "retail", "shop");
     assert!(!Grants::default().allows(Action::ClusterGet, shop));
     for denied in ["supervisor:eu:cluster:shop", "supervisor:eu:project:retail:*"] {
-        let grants =
-            Grants::from(vec![statement(Effect::Allow, "cluster:*", "*"), statement(Effect::Deny, "CLUSTER:get", denied)]);
+        let grants = Grants::from(vec![
+            statement(Effect::Allow, "cluster:*", "*"),
+            statement(Effect::Deny, "CLUSTER:get", denied),
+        ]);
         assert!(!grants.allows(Action::ClusterGet, shop));
         assert!(grants.allows(Action::ClusterList, shop));
         assert!(!grants.allows(Action::SupervisorList, Resource::Supervisor("eu")));
@@ -63,7 +65,8 @@ fn a_tenant_named_like_its_supervisor_is_allowed_only_by_project() {
 
 #[test]
 fn creating_is_offered_only_where_some_name_would_do() {
-    let offered = |statements: Vec<Statement>| Grants::from(statements).rules(Action::ClusterCreate).allows_some_cluster_of("eu");
+    let offered =
+        |statements: Vec<Statement>| Grants::from(statements).rules(Action::ClusterCreate).allows_some_cluster_of("eu");
     let allow = |pattern| statement(Effect::Allow, "cluster:Create", pattern);
     assert!(offered(vec![allow("supervisor:eu:project:retail:cluster:dev-*")]));
     assert!(!offered(vec![allow("supervisor:us:*")]));
@@ -100,5 +103,59 @@ proptest! {
     #[test]
     fn no_name_escapes_its_project(namespace in "(a|:|\\*|project|cluster){0,5}", name in "(a|:|\\*|cluster){0,5}") {
         prop_assert_eq!(allowed("supervisor:eu:project:a:*", cluster("eu", &namespace, &name)), namespace == "a");
+    }
+}
+
+#[test]
+fn only_the_admin_policy_hands_out_credentials_or_manages_people() {
+    for policy in &model::access::BUILT_IN {
+        let grants = Grants::from(policy.statements_for("eu", "retail"));
+        assert!(grants.allows(Action::ClusterGet, cluster("eu", "retail", "shop")), "{}", policy.name);
+        let guarded = [(Action::KubeconfigDownload, "kubeconfig"), (Action::IamUpdateUser, "user")];
+        for (action, kind) in guarded {
+            assert_eq!(grants.allows(action, Resource::Record(kind, "eu")), policy.name == "CapstanAdmin");
+        }
+    }
+}
+
+fn patterns() -> impl Strategy<Value = String> {
+    "\\*|supervisor:(a|\\*|a\\*)(:\\*|:(cluster|\\*):(a|b|\\*|a\\*|\\*b)(:\\*|:helm-release:\\*)?|:project:(a|\\*)(:\\*|:cluster:(a|b|\\*))?)?"
+}
+
+fn statements() -> impl Strategy<Value = Statement> {
+    (prop::bool::weighted(0.75), "\\*|cluster:\\*|cluster:Get|\\*:List", patterns()).prop_map(
+        |(allow, action, pattern)| statement(if allow { Effect::Allow } else { Effect::Deny }, &action, &pattern),
+    )
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 5000, ..crate::seeded() })]
+
+    #[test]
+    fn whoever_may_grant_a_statement_holds_all_that_it_allows(
+        held in prop::collection::vec(statements(), 1..4),
+        wanted in statements(),
+    ) {
+        let (holder, wanted) = (Grants::from(held), Statement { effect: Effect::Allow, ..wanted });
+        let names = ["a", "b", "ab"];
+        for supervisor in names.into_iter().filter(|_| holder.lacks(&wanted).is_none()) {
+            let clusters = names.into_iter().flat_map(|namespace| names.map(|name| cluster(supervisor, namespace, name)));
+            let others = [
+                Resource::Supervisor(supervisor),
+                Resource::Project { supervisor, namespace: "a" },
+                Resource::SupervisorRelease { supervisor, release: "a" },
+            ];
+            for resource in clusters.chain(others) {
+                for action in [Action::ClusterGet, Action::ClusterList, Action::HelmReleaseList] {
+                    prop_assert!(!wanted.applies(action, resource) || holder.allows(action, resource), "{action:?} {resource}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn whoever_holds_a_statement_may_grant_it(wanted in statements()) {
+        let allow = Statement { effect: Effect::Allow, ..wanted };
+        prop_assert!(Grants::from(vec![allow.clone()]).lacks(&allow).is_none());
     }
 }

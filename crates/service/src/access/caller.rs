@@ -30,11 +30,18 @@ pub struct Caller {
 
 impl Caller {
     /// None if there is no such user, or they are disabled.
-    pub(crate) fn new(directory: Arc<Directory>, is_them: impl Fn(&User) -> bool, expires_at: i64, token: Option<&Token>) -> Option<Self> {
+    pub(crate) fn new(
+        directory: Arc<Directory>,
+        is_them: impl Fn(&User) -> bool,
+        expires_at: i64,
+        token: Option<&Token>,
+    ) -> Option<Self> {
         let (username, user) = directory.users.iter().find(|(_, user)| is_them(user) && !user.disabled)?;
         let statements = holdings(&directory, username, user).into_iter().flat_map(|held| held.statements.into_owned());
         let grants = Grants { statements: statements.collect(), scope: token.and_then(|token| token.scope.clone()) };
-        let is_offered = |action: &&Action| grants.rules(**action).allows_some(action.resource_form().split(':').next().unwrap_or_default());
+        let is_offered = |action: &&Action| {
+            grants.rules(**action).allows_some(action.resource_form().split(':').next().unwrap_or_default())
+        };
         let viewer = Viewer {
             id: user.id.clone(),
             username: username.clone(),
@@ -48,7 +55,8 @@ impl Caller {
 
     /// Clusters change all the time, but rarely come or go. So long policies are evaluated only then.
     pub(crate) fn visibility(&self, supervisor: &str, index: &Index) -> Visibility {
-        if let Some((_, known)) = self.visibility.lock().get(supervisor).filter(|(roster, _)| *roster == index.roster()) {
+        if let Some((_, known)) = self.visibility.lock().get(supervisor).filter(|(roster, _)| *roster == index.roster())
+        {
             return known.clone();
         }
         let rules = self.grants.rules(Action::ClusterList);
@@ -63,6 +71,10 @@ impl Caller {
 
     /// The names of those actions that they hold on this resource, for a page to offer.
     pub(crate) fn can(&self, resource: Resource, actions: &[Action]) -> Vec<String> {
-        actions.iter().filter(|action| self.grants.allows(**action, resource)).map(|action| action.name().into()).collect()
+        actions
+            .iter()
+            .filter(|action| self.grants.allows(**action, resource))
+            .map(|action| action.name().into())
+            .collect()
     }
 }

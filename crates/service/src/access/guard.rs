@@ -27,7 +27,11 @@ pub fn guard(before: &Directory, after: &Directory, grants: &Grants) -> Result<(
     }
     for (_, old, new) in changed(&before.groups, &after.groups) {
         let statements = |directory, group: Option<&Group>| {
-            group.iter().flat_map(|it| &it.policies).flat_map(|name| statements_of(directory, name).into_owned()).collect()
+            group
+                .iter()
+                .flat_map(|it| &it.policies)
+                .flat_map(|name| statements_of(directory, name).into_owned())
+                .collect()
         };
         differing(statements(before, old), statements(after, new));
     }
@@ -49,7 +53,9 @@ pub fn guard(before: &Directory, after: &Directory, grants: &Grants) -> Result<(
     match at_stake.iter().find_map(|statement| grants.lacks(statement)) {
         Some((action, resource)) => Err(Problem::new(
             403,
-            format!("You cannot give or take away more than you hold, and you do not hold all of {action} on {resource}."),
+            format!(
+                "You cannot give or take away more than you hold, and you do not hold all of {action} on {resource}."
+            ),
         )),
         None => Ok(()),
     }
@@ -68,12 +74,17 @@ pub fn keep_an_admin(before: &Directory, after: &Directory) -> Result<(), Proble
     };
     match has_admin(after) || !has_admin(before) {
         true => Ok(()),
-        false => Err(Problem::new(409, format!("That would leave no admin. First give {ADMIN_POLICY} to another user."))),
+        false => {
+            Err(Problem::new(409, format!("That would leave no admin. First give {ADMIN_POLICY} to another user.")))
+        }
     }
 }
 
 fn held(directory: &Directory, username: &str, user: Option<&User>) -> Statements {
-    user.iter().flat_map(|user| holdings(directory, username, user)).flat_map(|held| held.statements.into_owned()).collect()
+    user.iter()
+        .flat_map(|user| holdings(directory, username, user))
+        .flat_map(|held| held.statements.into_owned())
+        .collect()
 }
 
 /// Each record that was added, edited or removed, as it was and as it is.

@@ -12,12 +12,15 @@ pub struct Holding<'a> {
 }
 
 pub fn holdings<'a>(directory: &'a Directory, username: &str, user: &'a User) -> Vec<Holding<'a>> {
-    let attached = |policy: &'a String, via: String| Holding { policy, via, statements: statements_of(directory, policy) };
+    let attached =
+        |policy: &'a String, via: String| Holding { policy, via, statements: statements_of(directory, policy) };
     let mut held: Vec<Holding> = user.policies.iter().map(|policy| attached(policy, "directly".into())).collect();
     let mut groups = user.all_groups();
     groups.retain(|name| directory.groups.contains_key(*name));
     for name in &groups {
-        held.extend(directory.groups[*name].policies.iter().map(|policy| attached(policy, format!("through group {name}"))));
+        held.extend(
+            directory.groups[*name].policies.iter().map(|policy| attached(policy, format!("through group {name}"))),
+        );
     }
     for (key, project) in &directory.projects {
         if project.users.contains(username) || project.groups.iter().any(|group| groups.contains(group)) {

@@ -56,7 +56,9 @@ pub(crate) fn hash_of(id: &Id) -> String {
 
 impl Access {
     pub(super) async fn session_caller(&self, id_hash: &str) -> Result<Option<Caller>, Problem> {
-        let Some(session) = self.0.store.session(id_hash, now_millis()).await.map_err(storage_failed)? else { return Ok(None) };
+        let Some(session) = self.0.store.session(id_hash, now_millis()).await.map_err(storage_failed)? else {
+            return Ok(None);
+        };
         let Some(signed_in) = SignedIn::of(&session) else { return Ok(None) };
         let find = |directory| Caller::new(directory, |user| signed_in.belongs_to(user), session.expires_at, None);
         if let Some(caller) = find(self.directory().await?) {
@@ -69,7 +71,8 @@ impl Access {
     /// The sign-ins that are still good, newest first.
     pub(crate) async fn sign_ins(&self, user: &User) -> Result<Vec<(StoredSession, SignedIn)>, Problem> {
         let sessions = self.0.store.sessions_of(&user.id, now_millis()).await.map_err(storage_failed)?;
-        let read = sessions.into_iter().filter_map(|session| SignedIn::of(&session).map(|signed_in| (session, signed_in)));
+        let read =
+            sessions.into_iter().filter_map(|session| SignedIn::of(&session).map(|signed_in| (session, signed_in)));
         Ok(read.filter(|(_, signed_in)| signed_in.belongs_to(user)).collect())
     }
 

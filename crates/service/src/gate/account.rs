@@ -55,7 +55,8 @@ impl Gate for target::OwnSession {
         let resource = model::access::Resource::Record("user", &caller.viewer.username).to_string();
         // Or a narrow, expiring token could make itself a wide, lasting one.
         if caller.token.is_some() {
-            let problem = Problem::new(403, "An API token cannot manage sign-ins, passwords or tokens. Sign in instead.");
+            let problem =
+                Problem::new(403, "An API token cannot manage sign-ins, passwords or tokens. Sign in instead.");
             return Err(Refusal { problem, audit: Some((Outcome::Denied, resource)) });
         }
         let handle = OwnSession { caller, visit: request.context.visit.clone(), service: request.service.clone() };

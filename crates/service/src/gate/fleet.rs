@@ -58,10 +58,7 @@ pub struct SupervisorHandle {
 impl SupervisorHandle {
     /// Its clusters take a grant of their own.
     pub fn clusters(&self) -> VisibleClusters {
-        VisibleClusters {
-            supervisors: vec![self.supervisor.clone()],
-            caller: self.caller.clone(),
-        }
+        VisibleClusters { supervisors: vec![self.supervisor.clone()], caller: self.caller.clone() }
     }
 }
 

@@ -68,4 +68,3 @@ impl Request<'_> {
 fn forbidden(action: Action, resource: Resource) -> Problem {
     Problem::new(403, format!("You need {} on {resource}.", action.name()))
 }
-

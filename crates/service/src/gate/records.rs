@@ -62,14 +62,19 @@ impl Records {
         let is_current = |tag: &str| tag.trim() == "*" || tag.trim().trim_start_matches("W/") == current;
         match self.if_match.as_ref().is_none_or(|tags| tags.split(',').any(is_current)) {
             true => Ok(()),
-            false => Err(Problem::new(409, "Someone has changed this since you read it. Read it again, then redo your change.")),
+            false => Err(Problem::new(
+                409,
+                "Someone has changed this since you read it. Read it again, then redo your change.",
+            )),
         }
     }
 
     /// Edits the latest records in one transaction, and returns them as stored.
     /// It is refused if it gives or takes away more than the caller holds, or leaves no admin.
     pub async fn change(&self, edit: impl FnOnce(&mut Directory) -> Result<(), Problem>) -> Result<Directory, Problem> {
-        let guarded = |before: &Directory, after: &mut Directory| edit(after).and_then(|()| guard(before, after, &self.caller.grants));
+        let guarded = |before: &Directory, after: &mut Directory| {
+            edit(after).and_then(|()| guard(before, after, &self.caller.grants))
+        };
         self.service.access.change(guarded).await
     }
 }
@@ -81,7 +86,13 @@ impl Request<'_> {
     }
 
     /// `reveals` is the action that lets a caller learn that the record exists. Without one, anyone may.
-    pub(super) fn record(&self, kind: &'static str, name: String, resource: Resource, reveals: Option<Action>) -> Admitted<Records> {
+    pub(super) fn record(
+        &self,
+        kind: &'static str,
+        name: String,
+        resource: Resource,
+        reveals: Option<Action>,
+    ) -> Admitted<Records> {
         let handle = self.records(kind, name)?;
         let grants = &handle.caller.grants;
         if grants.allows(handle.action, resource) {

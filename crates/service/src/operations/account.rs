@@ -31,7 +31,8 @@ impl Perform for SignIn {
         let verified = service.passwords.verify(&username, context.visit.address, password, stored).await?;
 
         // An unknown name is left out: it is often a password typed into the wrong field.
-        let entry = Entry { context: &context, actor: user.map(|_| &*username), operation: &Self::DECLARATION, resource: None };
+        let entry =
+            Entry { context: &context, actor: user.map(|_| &*username), operation: &Self::DECLARATION, resource: None };
         service.audit(entry, if verified { Outcome::Succeeded } else { Outcome::Denied }).await?;
         let user = user.filter(|_| verified).ok_or_else(wrong)?;
         open_session(&context.visit, user).await?;
@@ -71,7 +72,9 @@ impl Perform for ChangePassword {
             Ok(())
         };
         own.access().change(set).await?;
-        for (session, _) in own.access().sign_ins(&own.caller.user).await?.iter().filter(|(it, _)| !is_current(it, &own)) {
+        for (session, _) in
+            own.access().sign_ins(&own.caller.user).await?.iter().filter(|(it, _)| !is_current(it, &own))
+        {
             own.access().end_session(&session.id_hash).await.map_err(storage_failed)?;
         }
         Ok(().into())

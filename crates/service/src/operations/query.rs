@@ -31,7 +31,12 @@ impl Search {
 }
 
 /// The page of those rows whose words match `q`.
-pub fn search_page<T>(mut rows: Vec<T>, q: Option<&str>, window: Window, words: impl Fn(&T) -> String) -> Result<Page<T>, Problem> {
+pub fn search_page<T>(
+    mut rows: Vec<T>,
+    q: Option<&str>,
+    window: Window,
+    words: impl Fn(&T) -> String,
+) -> Result<Page<T>, Problem> {
     let search = Search::new(q)?;
     rows.retain(|row| search.matches(&words(row).to_lowercase()));
     Ok(window.cut(rows))

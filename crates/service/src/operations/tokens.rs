@@ -40,9 +40,17 @@ impl Perform for CreateToken {
         let at_name = |status, message: String| Problem::of_fields(status, vec![FieldError::new("name", message)]);
         record_name_fault(&name).map_or(Ok(()), |fault| Err(at_name(422, fault)))?;
         let expires_at = expiry(&wanted).map_err(|error| Problem::invalid(vec![error]))?;
-        let scope = wanted.scope.map(|scope| check_statements("scope", &scope)).transpose().map_err(Problem::invalid)?;
+        let scope =
+            wanted.scope.map(|scope| check_statements("scope", &scope)).transpose().map_err(Problem::invalid)?;
         let (token, secret_hash) = tokens::issue(&id);
-        let record = Token { user_id, name: name.clone(), secret_hash, scope, created_at: now_millis(), expires_at: expires_at.as_millisecond() };
+        let record = Token {
+            user_id,
+            name: name.clone(),
+            secret_hash,
+            scope,
+            created_at: now_millis(),
+            expires_at: expires_at.as_millisecond(),
+        };
         let add = |_: &Directory, after: &mut Directory| {
             after.tokens.retain(|_, token| token.user_id != record.user_id || token.expires_at > record.created_at);
             if after.tokens.values().filter(|token| token.user_id == record.user_id).count() >= MAX_TOKENS_PER_USER {
@@ -66,7 +74,9 @@ fn expiry(wanted: &NewToken) -> Result<Timestamp, FieldError> {
     };
     match now < end && end <= after_days(MAX_TOKEN_DAYS) {
         true => Ok(end),
-        false => Err(FieldError::new(field, format!("A token expires in the future, and within {MAX_TOKEN_DAYS} days."))),
+        false => {
+            Err(FieldError::new(field, format!("A token expires in the future, and within {MAX_TOKEN_DAYS} days.")))
+        }
     }
 }
 

@@ -72,7 +72,8 @@ impl Store {
 
 /// Fails on a record that cannot be read, since skipping it could drop a Deny.
 async fn read(database: impl Executor<'_, Database = Any>) -> Result<Directory> {
-    let rows: Vec<(String, String, String)> = sqlx::query_as("SELECT kind, name, json FROM records").fetch_all(database).await?;
+    let rows: Vec<(String, String, String)> =
+        sqlx::query_as("SELECT kind, name, json FROM records").fetch_all(database).await?;
     let mut directory = Directory::default();
     for (kind, name, json) in rows {
         directory.insert(&kind, name.clone(), &json).map_err(|_| Error::Record(kind, name))?;

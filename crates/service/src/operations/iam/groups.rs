@@ -31,7 +31,11 @@ impl Perform for GetGroup {
 }
 
 impl Perform for CreateGroup {
-    async fn perform(self, NewGroup { description, policies, members, .. }: NewGroup, records: Records) -> Performed<Self> {
+    async fn perform(
+        self,
+        NewGroup { description, policies, members, .. }: NewGroup,
+        records: Records,
+    ) -> Performed<Self> {
         let change = GroupChange { description: Some(description), policies: Some(policies), members: Some(members) };
         let create = |directory: &mut Directory| {
             check_new_name("name", &records.name, names(&directory.groups))?;
@@ -86,7 +90,10 @@ fn apply(records: &Records, directory: &mut Directory, change: GroupChange) -> R
 }
 
 fn answer(records: &Records, directory: &Directory) -> Result<Output<GroupRow>, Problem> {
-    Ok(Output::tagged(|row| &row.etag, row(&records.name, records.find(&directory.groups)?, directory, &records.caller)))
+    Ok(Output::tagged(
+        |row| &row.etag,
+        row(&records.name, records.find(&directory.groups)?, directory, &records.caller),
+    ))
 }
 
 fn row(name: &str, group: &Group, directory: &Directory, caller: &Caller) -> GroupRow {

@@ -35,7 +35,11 @@ pub fn names<R>(records: &BTreeMap<String, R>) -> impl Iterator<Item = &str> {
 }
 
 /// The names in a list field, each of which has to exist.
-pub fn existing(field: &str, names: impl IntoIterator<Item = String>, fault: impl Fn(&str) -> Option<String>) -> Result<BTreeSet<String>, Problem> {
+pub fn existing(
+    field: &str,
+    names: impl IntoIterator<Item = String>,
+    fault: impl Fn(&str) -> Option<String>,
+) -> Result<BTreeSet<String>, Problem> {
     let names: Vec<String> = names.into_iter().collect();
     let at = |(index, name): (usize, &String)| Some(FieldError::new(format!("{field}[{index}]"), fault(name)?));
     let errors: Vec<FieldError> = names.iter().enumerate().filter_map(at).collect();

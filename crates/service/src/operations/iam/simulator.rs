@@ -20,15 +20,25 @@ impl Perform for Simulate {
         let user = records.find(&records.directory().users)?;
         let action = Action::from_name(question.action.trim());
         let action = action.ok_or_else(|| at("action", format!("There is no action \"{}\".", question.action)))?;
-        let krn = KrnPattern::try_from(question.resource.trim().to_owned()).map_err(|fault| at("resource", format!("{fault}.")))?;
+        let krn = KrnPattern::try_from(question.resource.trim().to_owned())
+            .map_err(|fault| at("resource", format!("{fault}.")))?;
         let (segments, form) = (krn.segments(), action.resource_form());
-        let is_of_form = fits(&segments, &form) || fits(&segments, &form.replace(":project:<namespace>:cluster", ":cluster"));
-        refuse_if("resource", (!is_of_form).then(|| format!("Name one thing. {} is checked on krn:capstan:{form}.", action.name())))?;
+        let is_of_form =
+            fits(&segments, &form) || fits(&segments, &form.replace(":project:<namespace>:cluster", ":cluster"));
+        refuse_if(
+            "resource",
+            (!is_of_form).then(|| format!("Name one thing. {} is checked on krn:capstan:{form}.", action.name())),
+        )?;
 
         let (resource, mut statements) = (Resource::from_segments(&segments), Vec::new());
         for Holding { policy, via, statements: held } in holdings(records.directory(), &records.name, user) {
             for (index, statement) in held.iter().enumerate().filter(|(_, it)| it.applies(action, resource)) {
-                statements.push(Ruling { policy: policy.into(), via: via.clone(), index, statement: statement.clone() });
+                statements.push(Ruling {
+                    policy: policy.into(),
+                    via: via.clone(),
+                    index,
+                    statement: statement.clone(),
+                });
             }
         }
         statements.sort_by_key(|ruling| ruling.statement.effect == Effect::Allow);
@@ -38,11 +48,17 @@ impl Perform for Simulate {
             _ if user.disabled => "This user is disabled.".into(),
             None => "No statement allows it, and nothing is allowed by default.".to_owned(),
             Some(Ruling { policy, via, index, .. }) => {
-                format!("Statement {} of {policy}, held {via}, {} it.", index + 1, if allowed { "allows" } else { "denies" })
+                format!(
+                    "Statement {} of {policy}, held {via}, {} it.",
+                    index + 1,
+                    if allowed { "allows" } else { "denies" }
+                )
             }
         };
         if segments.get(2) == Some(&"cluster") && !matches!(resource, Resource::SupervisorRelease { .. }) {
-            reason.push_str(" Statements about one project were not considered: name the cluster with its project for those.");
+            reason.push_str(
+                " Statements about one project were not considered: name the cluster with its project for those.",
+            );
         }
         Ok(Decision { allowed, reason, statements }.into())
     }
@@ -50,6 +66,7 @@ impl Perform for Simulate {
 
 /// Whether each segment is the form's own word, or a name in place of a `<placeholder>`.
 fn fits(segments: &[&str], form: &str) -> bool {
-    let fills = |(segment, slot): (&&str, &str)| if slot.starts_with('<') { !segment.contains('*') } else { *segment == slot };
+    let fills =
+        |(segment, slot): (&&str, &str)| if slot.starts_with('<') { !segment.contains('*') } else { *segment == slot };
     segments.len() == form.split(':').count() && segments.iter().zip(form.split(':')).all(fills)
 }

@@ -20,7 +20,8 @@ use crate::{
 impl Perform for ListUsers {
     async fn perform(self, (): (), records: Records) -> Performed<Self> {
         let users = records.permitted(records.directory().users.iter().map(|(name, user)| (name.as_str(), user)));
-        let words = |(name, user): &(&str, &User)| format!("{name}\n{}", user.display_name.as_deref().unwrap_or_default());
+        let words =
+            |(name, user): &(&str, &User)| format!("{name}\n{}", user.display_name.as_deref().unwrap_or_default());
         let page = search_page(users, self.q.as_deref(), Window::new(self.limit, self.offset)?, words)?;
         Ok(page.map(|(name, user)| row(name, user, &records.caller)).into())
     }
@@ -36,10 +37,13 @@ impl Perform for CreateUser {
     async fn perform(self, user: NewUser, records: Records) -> Performed<Self> {
         let NewUser { password, display_name, policies, groups, .. } = user;
         let password_hash = hash(&records, Some(password)).await?;
-        let change = UserChange { display_name, policies: Some(policies), groups: Some(groups), ..UserChange::default() };
+        let change =
+            UserChange { display_name, policies: Some(policies), groups: Some(groups), ..UserChange::default() };
         let create = |directory: &mut Directory| {
             check_new_name("username", &records.name, names(&directory.users))?;
-            directory.users.insert(records.name.clone(), User { id: new_id(), created_at: now_millis(), ..User::default() });
+            directory
+                .users
+                .insert(records.name.clone(), User { id: new_id(), created_at: now_millis(), ..User::default() });
             apply(&records, directory, change, password_hash)
         };
         answer(&records, &records.change(create).await?)
@@ -76,7 +80,12 @@ async fn hash(records: &Records, password: Option<String>) -> Result<Option<Stri
     records.service.passwords.hash(password).await.map(Some)
 }
 
-fn apply(records: &Records, directory: &mut Directory, change: UserChange, password_hash: Option<String>) -> Result<(), Problem> {
+fn apply(
+    records: &Records,
+    directory: &mut Directory,
+    change: UserChange,
+    password_hash: Option<String>,
+) -> Result<(), Problem> {
     let policies = change.policies.map(|names| attachable_policies(names, directory)).transpose()?;
     let groups = change.groups.map(|names| existing_groups("groups", names, directory)).transpose()?;
     refuse_if("displayName", change.display_name.as_deref().and_then(description_fault))?;
@@ -118,6 +127,7 @@ fn row(name: &str, user: &User, caller: &Caller) -> UserRow {
         claimed_groups: user.identity.iter().flat_map(|identity| identity.groups.clone()).collect(),
         created_at: timestamp(user.created_at),
         etag: etag(user),
-        can: caller.can(Resource::Record("user", name), &[Action::IamUpdateUser, Action::IamDeleteUser, Action::IamSimulate]),
+        can: caller
+            .can(Resource::Record("user", name), &[Action::IamUpdateUser, Action::IamDeleteUser, Action::IamSimulate]),
     }
 }
