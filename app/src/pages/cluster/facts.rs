@@ -73,7 +73,11 @@ pub fn Facts(detail: Detail) -> impl IntoView {
 
 #[component]
 pub fn Labels(detail: Detail) -> impl IntoView {
-    let labels = Memo::new(move |_| detail.read().cluster.labels.clone());
+    let labels = Memo::new(move |_| {
+        let mut labels = detail.read().cluster.labels.clone();
+        labels.retain(|key, _| !model::spec::is_system_label(key));
+        labels
+    });
     let label = |(key, value): (String, String)| {
         let label = format!("{key}={value}");
         let href = urls::with_query(&urls::fleet(), &[("q", &label)]);

@@ -266,7 +266,7 @@ fn list(key: &Key, observed: &Observed, around: &Surroundings, now: Timestamp) -
     let optional = [&row.provider, &row.cluster_class, &row.version].into_iter().flatten();
     let fields = [&row.name, &row.namespace, &row.supervisor].into_iter().chain(optional).map(|it| format!("{it}\n"));
     // Cluster API's own labels are on every cluster, so they would match every search for "cluster".
-    let labels = row.labels.iter().filter(|(key, _)| !crate::topology::is_system_label(key));
+    let labels = row.labels.iter().filter(|(key, _)| !model::spec::is_system_label(key));
     let words: String = fields.chain(labels.map(|(key, value)| format!("{key}={value}\n"))).collect();
     let version = row.version.as_deref().and_then(Version::parse);
     Listed { row: Arc::new(row), uid: cluster.uid.clone(), words: words.to_lowercase(), version }

@@ -19,11 +19,6 @@ use serde_json::Value;
 
 use crate::{Role, Supervisor, facts::Key};
 
-/// Cluster API puts these on every Cluster itself.
-pub(crate) fn is_system_label(key: &str) -> bool {
-    matches!(key, "cluster.x-k8s.io/cluster-name" | "topology.cluster.x-k8s.io/owned")
-}
-
 /// A spec with credentials masked, and a tag that moves when the spec does and not when only the status does.
 pub struct TaggedSpec {
     pub spec: ClusterSpec,

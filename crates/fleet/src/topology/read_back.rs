@@ -4,12 +4,11 @@ use std::collections::BTreeSet;
 
 use model::{
     ClusterClass, redact,
-    spec::{ClusterSpec, Endpoint, Variables, WorkerGroup, convention::ADDON_LABEL_PREFIX},
+    spec::{ClusterSpec, Endpoint, Variables, WorkerGroup, convention::ADDON_LABEL_PREFIX, is_system_label},
 };
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::is_system_label;
 use crate::facts::autoscaling_of;
 
 /// None for a cluster without a topology.

@@ -127,7 +127,8 @@ fn machine_in(state: HealthState, observed: &Observed, now: Timestamp) -> Option
         .map(|(name, machine)| (name, machine.control_plane, machine_health(machine, now)))
         .filter(|(.., health)| health.state == state)
         .min_by_key(|(_, control_plane, _)| !control_plane)?;
-    Some(verdict(state, format!("Machine {name}: {}", health.reason.unwrap_or_default()), health.since))
+    // The cause comes first, since a list has room for little more.
+    Some(verdict(state, format!("{} (machine {name})", health.reason.unwrap_or_default()), health.since))
 }
 
 fn stuck_machine(observed: &Observed, now: Timestamp) -> Option<Health> {

@@ -28,26 +28,26 @@ pub fn machine_health(machine: &MachineFacts, now: Timestamp) -> Health {
     } else if machine.ready {
         Health { state: HealthState::Healthy, word: "Ready".into(), reason: None, since: None }
     } else if let Some(network) = network.filter(|_| machine.booting) {
-        stuck_after(NETWORK_LIMIT, "Joining", "Its Node has no network: no CNI is running".into(), network.since)
+        stuck_after(NETWORK_LIMIT, "Joining", "A Node has no network: no CNI is running".into(), network.since)
     } else if machine.booting {
         let (word, reason) = boot_stage(machine);
         // Workers wait for the control plane, so their clock starts again with each step.
         stuck_after(BOOT_LIMIT, word, reason, machine.last_change)
     } else if let Some(marked) = trouble("HealthCheckSucceeded").filter(|it| it.reason == "HasRemediateAnnotation") {
-        stuck_after(DELETE_LIMIT, "Replacing", "It is marked to be replaced".into(), marked.since)
+        stuck_after(DELETE_LIMIT, "Replacing", "Marked to be replaced".into(), marked.since)
     } else {
         let cause = trouble("NodeReady").or(trouble("NodeHealthy")).or(trouble("Ready"));
-        let reason = cause.map_or_else(|| "It does not report ready".into(), Condition::line);
+        let reason = cause.map_or_else(|| "Not ready".into(), Condition::line);
         Health { word: "Not ready".into(), ..verdict(HealthState::Degraded, reason, cause.and_then(|it| it.since)) }
     }
 }
 
 fn deletion(stage: Option<&Condition>) -> (SignedDuration, String) {
-    let Some(stage) = stage else { return (DELETE_LIMIT, "It is being deleted".into()) };
+    let Some(stage) = stage else { return (DELETE_LIMIT, "Being deleted".into()) };
     match stage.reason.as_str() {
         // A budget has no reason of its own; Cluster API itself looks for these words.
         _ if stage.message.contains("disruption budget") => {
-            (HELD_LIMIT, format!("A PodDisruptionBudget blocks its drain. {}", stage.line()))
+            (HELD_LIMIT, format!("A PodDisruptionBudget blocks a drain. {}", stage.line()))
         }
         "WaitingForPreDrainHook" | "WaitingForPreTerminateHook" => (HELD_LIMIT, stage.line()),
         _ => (DELETE_LIMIT, stage.line()),
@@ -57,13 +57,13 @@ fn deletion(stage: Option<&Condition>) -> (SignedDuration, String) {
 fn boot_stage(machine: &MachineFacts) -> (&'static str, String) {
     let waits_for = |kinds: &[&str]| kinds.iter().any(|kind| machine.troubles.get(kind).is_some());
     let (word, reason) = if machine.node.is_some() {
-        ("Joining", "Its Node is not ready yet")
+        ("Joining", "A new Node is not ready yet")
     } else if machine.phase.as_deref() == Some("Provisioned") {
-        ("Joining", "It has booted, and its Node has not joined")
+        ("Joining", "Booted, but the Node has not joined")
     } else if waits_for(&["BootstrapConfigReady", "BootstrapReady"]) {
-        ("Pending", "It is waiting for its bootstrap data")
+        ("Pending", "Waiting for bootstrap data")
     } else {
-        ("Provisioning", "It is waiting for its infrastructure")
+        ("Provisioning", "Waiting for infrastructure")
     };
     (word, reason.into())
 }

@@ -79,7 +79,7 @@ fn each_story(check: impl Fn(&str, &[Value]) -> Result<(), String>) {
 fn expected(truth: &str) -> (HealthState, &'static str) {
     let causes = [
         ("does not answer", HealthState::Down, "does not answer"),
-        ("no infrastructure", HealthState::Stuck, "waiting for its infrastructure"),
+        ("no infrastructure", HealthState::Stuck, "Waiting for infrastructure (machine shop-"),
         ("legacyProxy", HealthState::Stuck, "legacyProxy"),
         ("stuck: the class does not exist", HealthState::Stuck, "standrad does not exist"),
         ("a template", HealthState::Stuck, "ClusterClass is not successfully reconciled"),

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub use names::{label_fault, name_fault};
+pub use names::{is_system_label, label_fault, name_fault};
 pub use validate::{MAX_GROUPS, validate, validate_shape};
 
 /// Class variables by name.

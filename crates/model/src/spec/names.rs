@@ -42,3 +42,8 @@ pub fn label_fault(key: &str, value: &str) -> Option<&'static str> {
         None
     }
 }
+
+/// Cluster API puts these on every Cluster itself.
+pub fn is_system_label(key: &str) -> bool {
+    matches!(key, "cluster.x-k8s.io/cluster-name" | "topology.cluster.x-k8s.io/owned")
+}
