@@ -12,6 +12,7 @@ mod pages;
 mod place;
 mod recent;
 mod routes;
+mod settings;
 mod shell;
 mod storage;
 mod supervisors;

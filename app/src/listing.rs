@@ -60,6 +60,13 @@ impl Listing {
         let parameters: Vec<_> = PARAMETERS.into_iter().zip(values.iter().map(String::as_str)).collect();
         urls::with_query(&self.page.read_value(), &parameters)
     }
+
+    /// The present URL with one parameter changed, on the same page of the list. An empty value removes it.
+    pub fn href_in_place(self, name: &str, value: &str) -> String {
+        let query = self.query.read();
+        let others = query.iter().map(|(key, value)| (key.as_str(), value.as_str())).filter(|(key, _)| *key != name);
+        urls::with_query(&self.page.read_value(), &others.chain([(name, value)]).collect::<Vec<_>>())
+    }
 }
 
 /// A GET form that, once hydrated, searches as one types.
@@ -217,7 +224,7 @@ pub fn Pager(
         let previous = Signal::derive(move || (offset() > 0).then(|| offset().saturating_sub(PAGE_SIZE).min(last())));
         let next = Signal::derive(move || (end() < total.get()).then(end));
         view! {
-            <nav class="flex gap-2" aria-label=format!("Pages of {noun}s")>
+            <nav class="flex gap-2" aria-label=format!("Pages of {}", text::plural(noun))>
                 {step("Previous", previous, "This is the first page.")}
                 {step("Next", next, "This is the last page.")}
             </nav>

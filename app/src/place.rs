@@ -2,7 +2,7 @@
 
 use leptos_router::location::Url;
 
-use crate::{recent::ClusterId, urls};
+use crate::{recent::ClusterId, settings::Section, urls};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Place {
@@ -11,6 +11,8 @@ pub enum Place {
     Create(String),
     Cluster(ClusterId),
     Timeline(ClusterId),
+    /// The key of the section, which is empty on the way to the first, and the name of a record with its own page.
+    Settings(String, Option<String>),
     Unknown,
 }
 
@@ -30,6 +32,10 @@ impl Place {
             ["s", supervisor, "clusters", namespace, name, "timeline"] => {
                 Self::Timeline(id([supervisor, namespace, name]))
             }
+            ["settings"] => Self::Settings(String::new(), None),
+            ["settings", section, ref record @ ..] if Section::named(section).is_some() => {
+                Self::Settings(section.into(), (!record.is_empty()).then(|| Url::unescape(&record.join("/"))))
+            }
             _ => Self::Unknown,
         }
     }
@@ -38,7 +44,7 @@ impl Place {
         match self {
             Self::Overview(supervisor) | Self::Create(supervisor) => Some(supervisor),
             Self::Cluster(cluster) | Self::Timeline(cluster) => Some(&cluster.supervisor),
-            Self::Fleet | Self::Unknown => None,
+            Self::Fleet | Self::Settings(..) | Self::Unknown => None,
         }
     }
 }

@@ -13,6 +13,7 @@ use crate::{
     create::CreateClusterRoute,
     kit::{ProblemState, provide_toasts},
     pages::{ClusterRoute, FleetPage, SignInPage, SupervisorRoute, TimelineRoute},
+    settings,
     shell::Shell,
     urls,
 };
@@ -42,6 +43,8 @@ fn Pages() -> impl IntoView {
             <Route path=path!("/s/:supervisor/create") view={Lazy::<CreateClusterRoute>::new()} />
             <Route path=path!("/s/:supervisor/clusters/:namespace/:name") view={Lazy::<ClusterRoute>::new()} />
             <Route path=path!("/s/:supervisor/clusters/:namespace/:name/timeline") view={Lazy::<TimelineRoute>::new()} />
+            <Route path=path!("/settings") view=settings::SettingsPage />
+            <Route path=path!("/settings/groups") view={Lazy::<settings::GroupsRoute>::new()} />
         </FlatRoutes>
     }
 }

@@ -18,7 +18,14 @@ pub fn grouped(number: usize) -> String {
 
 /// "1 cluster", "2,000 clusters".
 pub fn counted(count: usize, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+    format!("{} {}", grouped(count), if count == 1 { noun.into() } else { plural(noun) })
+}
+
+pub fn plural(noun: &str) -> String {
+    match noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o'])) {
+        Some(stem) => format!("{stem}ies"),
+        None => format!("{noun}s"),
+    }
 }
 
 /// Never in seconds, so that a page at rest stays still.

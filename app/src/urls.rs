@@ -73,6 +73,11 @@ pub fn cluster_timeline(supervisor_name: &str, namespace: &str, name: &str) -> S
     format!("{}/timeline", cluster(supervisor_name, namespace, name))
 }
 
+/// `section` is a key of the settings' sections.
+pub fn settings(section: &str) -> String {
+    under_base(&format!("/settings/{section}"))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -2,8 +2,9 @@
 // and on any request to another host.
 
 import { AxeBuilder } from "@axe-core/playwright";
-import { test as base, expect, type Page, type Response } from "@playwright/test";
+import { test as base, type BrowserContext, expect, type Page, type Response } from "@playwright/test";
 
+import { type PageOf, signInAs } from "./iam.ts";
 import { type RunningConsole, signIn, startConsole } from "./servers.ts";
 import { site } from "./setup.ts";
 
@@ -17,6 +18,19 @@ interface Fixtures {
   expectStatus: (...statuses: (number | `net::${string}`)[]) => void;
   /** Starts a second console with these settings. The browser's session is then with that one. */
   otherConsole: (settings: Record<string, string>) => Promise<RunningConsole>;
+  /** Signs a user in beside the admin: `await pageOf(await makeUser(site(), "name", [allow(["cluster:List"])]))`. */
+  pageOf: PageOf;
+  /** What the test's pages have logged or thrown. */
+  browserErrors: string[];
+}
+
+function collectErrors(context: BrowserContext, errors: string[]): void {
+  context.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+  context.on("weberror", (error) => errors.push(error.error().message));
+  context.on("request", (request) => {
+    const { protocol, hostname } = new URL(request.url());
+    if (protocol.startsWith("http") && hostname !== "127.0.0.1") errors.push(`Requested ${request.url()}`);
+  });
 }
 
 export const test = base.extend<Fixtures>({
@@ -26,16 +40,12 @@ export const test = base.extend<Fixtures>({
 
   storageState: ({ signedIn }, use) => use({ cookies: signedIn ? site().cookies : [], origins: [] }),
 
+  browserErrors: ({}, use) => use([]),
+
   expectStatus: [
-    async ({ context }, use) => {
+    async ({ context, browserErrors: errors }, use) => {
       const expected: string[] = [];
-      const errors: string[] = [];
-      context.on("console", (message) => message.type() === "error" && errors.push(message.text()));
-      context.on("weberror", (error) => errors.push(error.error().message));
-      context.on("request", (request) => {
-        const { protocol, hostname } = new URL(request.url());
-        if (protocol.startsWith("http") && hostname !== "127.0.0.1") errors.push(`Requested ${request.url()}`);
-      });
+      collectErrors(context, errors);
       await use((...statuses) => expected.push(...statuses.map(String)));
       const isExpected = (error: string): boolean =>
         error.startsWith("Failed to load resource") && expected.some((status) => error.includes(status));
@@ -55,6 +65,20 @@ export const test = base.extend<Fixtures>({
     // Their streams would log errors once the console has gone.
     await Promise.all(context.pages().map((page) => page.goto("about:blank")));
     await Promise.all(started.map((running) => running.stop()));
+  },
+
+  // It names `otherConsole` so that its pages close before such a console stops.
+  pageOf: async ({ browser, browserErrors, otherConsole }, use) => {
+    void otherConsole;
+    const contexts: BrowserContext[] = [];
+    await use(async (user, at = site()) => {
+      const context = await browser.newContext({ baseURL: at.url, storageState: { cookies: [], origins: [] } });
+      contexts.push(context);
+      collectErrors(context, browserErrors);
+      await signInAs(context.request, at, user);
+      return context.newPage();
+    });
+    await Promise.all(contexts.map((context) => context.close()));
   },
 });
 

@@ -11,6 +11,8 @@ pub enum Variant {
     #[default]
     Secondary,
     Ghost,
+    /// For what cannot be taken back.
+    Danger,
 }
 
 impl Variant {
@@ -19,6 +21,7 @@ impl Variant {
             Self::Primary => "button primary",
             Self::Secondary => "button",
             Self::Ghost => "button ghost",
+            Self::Danger => "button danger",
         }
     }
 }

@@ -8,7 +8,7 @@ use super::{Button, Glyph, Variant};
 #[component]
 pub fn Dialog(
     open: RwSignal<bool>,
-    title: &'static str,
+    #[prop(into)] title: String,
     /// Leaves out the title bar.
     #[prop(optional)]
     bare: bool,
@@ -29,16 +29,17 @@ pub fn Dialog(
     };
     // The event comes late, by when the dialog may have been opened again.
     let closed = move |_| _ = open.try_set(dialog.try_get_untracked().flatten().is_some_and(|dialog| dialog.open()));
+    let title = StoredValue::new(title);
     let title_bar = move || {
         view! {
             <div class="flex items-center justify-between border-b py-2 pr-2 pl-4">
-                <h2 class="font-semibold">{title}</h2>
+                <h2 class="font-semibold wrap-anywhere">{title.get_value()}</h2>
                 <Button variant=Variant::Ghost icon=Glyph::CLOSE label="Close" on_click=move |()| open.set(false) />
             </div>
         }
     };
     view! {
-        <dialog class="dialog" aria-label=title node_ref=dialog on:close=closed on:click=close_from_backdrop>
+        <dialog class="dialog" aria-label=title.get_value() node_ref=dialog on:close=closed on:click=close_from_backdrop>
             {move || is_open.get().then(|| untrack(|| ((!bare).then(title_bar), children())))}
         </dialog>
     }

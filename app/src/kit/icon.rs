@@ -33,6 +33,7 @@ impl Glyph {
     pub const DOWNLOAD: Self = Self("M12 4v11m-5-5 5 5 5-5M5 20h14");
     pub const GRID: Self = Self("M4 4h6v6H4zm10 0h6v6h-6zM4 14h6v6H4zm10 0h6v6h-6z");
     pub const INFO: Self = circled!("M12 11v5m0-8h.01");
+    pub const KEY: Self = Self("M8 11a4.5 4.5 0 1 0 .01 0M11.2 12.3 20 3.5m-3.5 3.5 3 3");
     pub const LAYERS: Self = Self("m12 3 9 5-9 5-9-5zM3 12l9 5 9-5M3 16l9 5 9-5");
     pub const LOCK: Self = Self("M5 11h14v9H5zm3 0V8a4 4 0 0 1 8 0v3");
     pub const LOGO: Self =
@@ -41,6 +42,7 @@ impl Glyph {
     pub const MOON: Self = Self("M20 14.5A8.5 8.5 0 1 1 9.5 4 7 7 0 0 0 20 14.5");
     pub const OVERVIEW: Self = Self("M4 4h16v16H4zm0 6h16M10 10v10");
     pub const PAUSE: Self = circled!("M10 9v6m4-6v6");
+    pub const PENCIL: Self = Self("m4 20 1-4.5L16.5 4 20 7.5 8.5 19zM14 6.5l3.5 3.5");
     pub const PLUS: Self = Self("M12 5v14M5 12h14");
     pub const PROGRESS: Self = Self("M12 3a9 9 0 1 1-9 9m1.2-4.5h.01M7.5 4.2h.01");
     pub const QUESTION: Self = circled!("M9.5 9.5a2.5 2.5 0 1 1 2.5 2.5v1m0 3.5h.01");
@@ -48,6 +50,7 @@ impl Glyph {
     pub const SCREEN: Self = Self("M3 5h18v11H3zm5 15h8m-4-4v4");
     pub const SEARCH: Self = Self("M11 4a7 7 0 1 0 .01 0M16 16l5 5");
     pub const SERVER: Self = Self("M4 4h16v7H4zm0 9h16v7H4zm4-5.5h.01M8 16.5h.01");
+    pub const SETTINGS: Self = Self("M4 7h9m4 0h3M4 17h3m4 0h9M15 5a2 2 0 1 0 .01 0M9 15a2 2 0 1 0 .01 0");
     pub const SHIELD: Self = Self("m12 3 8 3v6c0 4-3 7.5-8 9-5-1.5-8-5-8-9V6zm0 0v18");
     pub const SIGN_OUT: Self = Self("M10 4H4v16h6m0-8h11m-4-4 4 4-4 4");
     pub const SUN: Self = Self(
@@ -55,6 +58,9 @@ impl Glyph {
     );
     pub const TRASH: Self = Self("M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13m-8 4v5m4-5v5");
     pub const UNPLUGGED: Self = circled!("M5.7 5.7l12.6 12.6");
+    pub const USER: Self = Self("M12 4a4 4 0 1 0 .01 0M4.5 20.5a7.5 5.5 0 0 1 15 0");
+    pub const USERS: Self =
+        Self("M9 5a3.5 3.5 0 1 0 .01 0M2.5 20a6.5 5 0 0 1 13 0M16 5.3a3.5 3.5 0 0 1 0 6.4m2.5 4c1.8.8 3 2.4 3 4.3");
 }
 
 /// Decoration: the words beside it carry the meaning.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use model::Problem;
 
-use super::{EmptyState, Glyph, Icon, LinkButton, PageTitle, Tone};
+use super::{EmptyState, Glyph, Icon, LinkButton, Notice, PageTitle, Tone};
 use crate::{
     data::{Live, set_status},
     urls,
@@ -25,6 +25,9 @@ pub fn Loaded<T, V>(
     /// The heading for something that was shown and then ceased to exist.
     #[prop(optional, into)]
     gone: Option<String>,
+    /// It is only a part of the page, so a refusal is a notice.
+    #[prop(optional)]
+    inline: bool,
     children: impl Fn(Memo<Arc<T>>) -> V + Send + Sync + 'static,
 ) -> impl IntoView
 where
@@ -42,13 +45,13 @@ where
         let latest = move |last: Option<&Arc<T>>| live.data().unwrap_or_else(|| last.unwrap_or(&first).clone());
         Some(children(Memo::new_with_compare(latest, |_, _| true)).into_any())
     };
-    staged(Box::new(stage), Box::new(ready), gone)
+    staged(Box::new(stage), Box::new(ready), gone, inline)
 }
 
 type Reader<T> = Box<dyn Fn() -> T + Send + Sync>;
 
 /// Not generic, so that it is in the WASM once.
-fn staged(stage: Reader<Stage>, ready: Reader<Option<AnyView>>, gone: Option<String>) -> AnyView {
+fn staged(stage: Reader<Stage>, ready: Reader<Option<AnyView>>, gone: Option<String>, inline: bool) -> AnyView {
     let stage = Memo::new(move |_| stage());
     let was_shown = StoredValue::new(false);
     let view = move || match stage.get() {
@@ -62,6 +65,9 @@ fn staged(stage: Reader<Stage>, ready: Reader<Option<AnyView>>, gone: Option<Str
         Stage::Ready => {
             was_shown.set_value(true);
             untrack(&ready).into_any()
+        }
+        Stage::Failed(Problem { title, detail, .. }) if inline => {
+            view! { <Notice tone=Tone::Warn title>{detail}</Notice> }.into_any()
         }
         Stage::Failed(mut problem) => {
             if let Some(gone) = gone.as_ref().filter(|_| problem.status == 404 && was_shown.get_value()) {

@@ -9,6 +9,7 @@ use leptos::{html, prelude::*};
 use leptos_router::hooks::use_location;
 use model::{
     SupervisorRow, Viewer, Window,
+    access::Action,
     operation::{GetViewer, ListSupervisors},
 };
 
@@ -29,6 +30,11 @@ pub struct Session {
 impl Session {
     pub fn viewer_id(self) -> Option<String> {
         self.viewer.get().map(|viewer| viewer.id)
+    }
+
+    /// Whether the viewer holds the action on at least something.
+    pub fn may(self, action: Action) -> bool {
+        self.viewer.read().as_ref().is_some_and(|viewer| viewer.may(action))
     }
 
     pub fn supervisor(self, name: &str) -> Option<SupervisorRow> {

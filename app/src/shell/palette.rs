@@ -17,6 +17,7 @@ use crate::{
     data::call,
     kit::{Dialog, Glyph, Icon},
     recent,
+    settings::Section,
     supervisors::{home_url, label_glyph},
     urls,
 };
@@ -198,6 +199,8 @@ fn known_entries(session: Session, query: &str) -> Vec<Entry> {
         let title = format!("Create cluster on {}", supervisor_title(&supervisor.name));
         Entry::new(Glyph::PLUS, &title, "", Action::Go(urls::create_cluster(&supervisor.name)))
     }));
+    let section = |it: &Section| Entry::new(it.glyph, it.title, "Settings", Action::Go(urls::settings(it.key)));
+    entries.extend(Section::open_to(session).into_iter().map(section));
     entries.extend(Theme::ALL.map(|theme| {
         Entry::new(theme.glyph(), &format!("Use the {} theme", theme.key()), "", Action::UseTheme(theme))
     }));

@@ -9,6 +9,7 @@ use crate::{
     clusters::creation_blocker,
     data::use_hydrated,
     kit::{Glyph, Icon, keyed_rows},
+    settings::Section,
     supervisors::{clusters_url, home_url, label_glyph, state_look},
     text, urls,
 };
@@ -40,6 +41,7 @@ pub fn Sidebar(place: Memo<Place>) -> impl IntoView {
             </div>
             <div class="p-2">{entry(Glyph::GRID, "Fleet", urls::fleet(), Signal::derive(is_at_fleet))}</div>
             <Switcher place current />
+            <Settings place />
         </nav>
     }
 }
@@ -47,6 +49,31 @@ pub fn Sidebar(place: Memo<Place>) -> impl IntoView {
 fn entry(glyph: Glyph, title: &'static str, href: String, is_here: Signal<bool>) -> AnyView {
     view! { <a class="entry" href=href aria-current=move || is_here.get().then_some("page")><Icon glyph />{title}</a> }
         .into_any()
+}
+
+/// Unfolded to its sections while one of them is open, and absent for a viewer who may open none.
+#[component]
+fn Settings(place: Memo<Place>) -> impl IntoView {
+    let session = use_session();
+    let sections = Memo::new(move |_| Section::open_to(session));
+    let is_inside = Memo::new(move |_| matches!(*place.read(), Place::Settings(..)));
+    let section = move |section: &'static Section| {
+        let is_here = move || matches!(&*place.read(), Place::Settings(key, _) if key == section.key);
+        entry(section.glyph, section.title, urls::settings(section.key), Signal::derive(is_here))
+    };
+    let unfolded = move || {
+        let entries = sections.get().into_iter().map(section).collect_view();
+        view! { <div class="ml-4 border-l pl-1.5" role="group" aria-label="Settings">{entries}</div> }
+    };
+    move || {
+        let first = urls::settings(sections.read().first()?.key);
+        Some(view! {
+            <div class="max-h-[60dvh] shrink-0 overflow-y-auto border-t p-2">
+                {entry(Glyph::SETTINGS, "Settings", first, Signal::stored(false))}
+                {move || is_inside.get().then(unfolded)}
+            </div>
+        })
+    }
 }
 
 /// Every supervisor, grouped by label. The current one is unfolded to its pages.

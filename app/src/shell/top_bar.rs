@@ -7,6 +7,7 @@ use super::{Place, Session, ThemeChoice, use_session};
 use crate::{
     data::{use_connected, use_hydrated},
     kit::{Button, Glyph, Icon, Variant},
+    settings::Section,
     supervisors::{clusters_url, home_url},
     urls,
 };
@@ -92,6 +93,12 @@ fn Liveness() -> impl IntoView {
 
 /// Title and URL of each step from the fleet to here.
 fn trail(place: &Place, session: Session) -> Vec<(String, String)> {
+    if let Place::Settings(key, record) = place {
+        let mut trail = vec![("Settings".to_owned(), urls::under_base("/settings"))];
+        trail.extend(Section::named(key).map(|section| (section.title.into(), urls::settings(key))));
+        trail.extend(record.clone().map(|name| (name, String::new())));
+        return trail;
+    }
     let mut trail = vec![("Fleet".to_owned(), urls::fleet())];
     if let Some(name) = place.supervisor() {
         let href = session.supervisor(name).map_or_else(|| clusters_url(name), |supervisor| home_url(&supervisor));

@@ -1,0 +1,80 @@
+//! Administration, under `/settings/<section>`.
+//!
+//! A section is a line in [`SECTIONS`], and a lazy route whose view is [`frame`]. This file is in the first WASM file.
+
+mod groups;
+mod list;
+mod suggestions;
+
+pub use groups::GroupsRoute;
+use leptos::prelude::*;
+use leptos_router::{NavigateOptions, hooks::use_navigate};
+use model::{Problem, access::Action};
+
+use crate::{
+    data::use_hydrated,
+    kit::{Glyph, LinkButton, PageHeader, ProblemState},
+    shell::{Session, use_session},
+    urls,
+};
+
+#[derive(PartialEq)]
+pub struct Section {
+    /// Its segment of the path.
+    pub key: &'static str,
+    pub title: &'static str,
+    pub glyph: Glyph,
+    /// What the viewer has to hold to open it.
+    pub action: Action,
+}
+
+/// In the order users, groups, policies, simulator, projects, kubeconfigs, sites, audit, licence.
+pub const SECTIONS: &[Section] = &[
+    Section { key: "groups", title: "Groups", glyph: Glyph::USERS, action: Action::IamListGroups },
+];
+
+impl Section {
+    pub fn named(key: &str) -> Option<&'static Self> {
+        SECTIONS.iter().find(|section| section.key == key)
+    }
+
+    pub fn open_to(session: Session) -> Vec<&'static Self> {
+        SECTIONS.iter().filter(|section| session.may(section.action)).collect()
+    }
+}
+
+/// Draws a section's page for as long as the viewer may open it.
+pub fn frame(key: &'static str, page: fn() -> AnyView) -> AnyView {
+    let (session, action) = (use_session(), Section::named(key).map(|section| section.action));
+    let missing = Memo::new(move |_| action.filter(|action| !session.may(*action)));
+    let view = move || match missing.get() {
+        None => untrack(page),
+        Some(action) => not_allowed(&format!("None of your policies allows {}.", action.name())),
+    };
+    view.into_any()
+}
+
+fn not_allowed(cause: &str) -> AnyView {
+    view! { <ProblemState problem=Problem::new(403, format!("{cause} Ask an administrator for access.")) /> }.into_any()
+}
+
+/// Leads on to the first section that the viewer may open. Without JavaScript it lists them.
+#[component]
+pub fn SettingsPage() -> impl IntoView {
+    let (session, hydrated, navigate) = (use_session(), use_hydrated(), use_navigate());
+    let sections = Memo::new(move |_| Section::open_to(session));
+    Effect::new(move || {
+        if let Some(first) = sections.get().first().filter(|_| hydrated.get()) {
+            navigate(&urls::settings(first.key), NavigateOptions { resolve: false, replace: true, ..Default::default() });
+        }
+    });
+    let link = |it: &'static Section| view! { <LinkButton href=urls::settings(it.key) icon=it.glyph>{it.title}</LinkButton> };
+    move || match sections.get() {
+        sections if sections.is_empty() => not_allowed("None of your policies opens any of the settings."),
+        sections => view! {
+            <PageHeader title="Settings" />
+            <div class="flex flex-wrap gap-2">{sections.into_iter().map(link).collect_view()}</div>
+        }
+        .into_any(),
+    }
+}
