@@ -8,8 +8,10 @@ use std::{
 };
 
 use anyhow::{Context, ensure};
-use service::{Settings, Sources};
+use service::{KeySource, MAKE_A_KEY, Settings, Sources};
 use url::Url;
+
+use crate::{license::LicenseConfig, oidc::OidcConfig};
 
 #[derive(clap::Args)]
 pub struct Config {
@@ -27,12 +29,22 @@ pub struct Config {
     /// One kubeconfig file, for the supervisor named __default__.
     #[arg(long, env = "KUBECONFIG_PATH")]
     kubeconfig_path: Option<String>,
+    /// The hosts that an uploaded kubeconfig may name, separated by commas: names, *.domains, addresses, CIDR ranges.
+    #[arg(long, env = "CAPSTAN_SUPERVISOR_HOSTS")]
+    supervisor_hosts: Option<String>,
+    /// Encrypts stored credentials: 32 or more random characters. Without it, a key file is made in the data folder.
+    #[arg(long, env = "CAPSTAN_SECRET_KEY", hide_env_values = true)]
+    secret_key: Option<String>,
     /// The password of user admin, on the first start only. Without it, one is generated and shown once.
     #[arg(long, env = "CAPSTAN_ADMIN_PASSWORD", hide_env_values = true)]
     admin_password: Option<String>,
     /// Take each caller's address from the last entry of X-Forwarded-For. Only behind a proxy that sets it.
     #[arg(long, env = "CAPSTAN_TRUST_PROXY", value_parser = clap::builder::FalseyValueParser::new())]
     pub trust_proxy: bool,
+    #[command(flatten)]
+    oidc: OidcConfig,
+    #[command(flatten)]
+    license: LicenseConfig,
 }
 
 #[derive(clap::Args)]
@@ -45,18 +57,36 @@ pub struct Storage {
     database_url: Option<String>,
 }
 
-fn given(setting: &Option<String>) -> Option<&str> {
+pub(crate) fn given(setting: &Option<String>) -> Option<&str> {
     setting.as_deref().filter(|text| !text.is_empty())
 }
 
 impl Config {
-    pub(crate) fn service_settings(&self) -> anyhow::Result<Settings> {
+    fn key_source(&self) -> anyhow::Result<KeySource> {
+        if let Some(text) = given(&self.secret_key) {
+            return Ok(KeySource::Variable(text.into()));
+        }
+        ensure!(
+            given(&self.storage.database_url).is_none_or(|url| !url.starts_with("postgres")),
+            "PostgreSQL requires CAPSTAN_SECRET_KEY, the same on every replica. {MAKE_A_KEY}"
+        );
+        Ok(KeySource::File(self.storage.folder()?.join("secret.key")))
+    }
+
+    pub(crate) fn service_settings(&self, public_url: &PublicUrl) -> anyhow::Result<Settings> {
         Ok(Settings {
+            oidc: self.oidc.settings(public_url)?,
+            license: self.license.settings(),
             database_url: self.storage.database_url()?,
+            secret_key: self.key_source()?,
             sources: Sources {
                 dir: given(&self.kubeconfigs_dir).map(PathBuf::from),
                 file: given(&self.kubeconfig_path).map(PathBuf::from),
                 in_cluster: std::env::var_os("KUBERNETES_SERVICE_HOST").is_some(),
+                allowed_hosts: given(&self.supervisor_hosts)
+                    .unwrap_or_default()
+                    .parse()
+                    .map_err(|fault| anyhow::anyhow!("in CAPSTAN_SUPERVISOR_HOSTS, {fault}"))?,
             },
             // A Secret made from a file often ends in a newline, which nobody can type into the form.
             admin_password: given(&self.admin_password).map(|text| text.trim_end_matches(['\r', '\n']).into()),
@@ -69,11 +99,15 @@ impl Storage {
         given(&self.database_url).map_or_else(|| self.sqlite_url(), |url| Ok(url.into()))
     }
 
-    /// Creates the file, so that only this user can read it.
-    fn sqlite_url(&self) -> anyhow::Result<String> {
+    fn folder(&self) -> anyhow::Result<PathBuf> {
         let xdg = std::env::var_os("XDG_DATA_HOME").filter(|path| !path.is_empty()).map(PathBuf::from);
         let default = xdg.or_else(|| Some(std::env::home_dir()?.join(".local/share"))).map(|path| path.join("capstan"));
-        let folder = given(&self.data_dir).map(PathBuf::from).or(default).context("set CAPSTAN_DATA_DIR")?;
+        given(&self.data_dir).map(PathBuf::from).or(default).context("set CAPSTAN_DATA_DIR")
+    }
+
+    /// Creates the file, so that only this user can read it.
+    fn sqlite_url(&self) -> anyhow::Result<String> {
+        let folder = self.folder()?;
         let file = std::path::absolute(folder.join("capstan.db"))?;
         DirBuilder::new()
             .recursive(true)

@@ -34,12 +34,19 @@ enum Admin {
         #[command(flatten)]
         storage: Storage,
     },
+    /// For a lost secret key: lets the next start take a new one. Uploaded kubeconfigs then have to be replaced.
+    ForgetSecretKey(Storage),
 }
 
 impl Command {
     async fn run(self) -> anyhow::Result<()> {
         match self {
             Self::Serve(config) => server::serve(config).await,
+            Self::Admin(Admin::ForgetSecretKey(storage)) => {
+                service::forget_secret_key(&storage.database_url()?).await?;
+                println!("Restart every replica with the new key, then replace each uploaded kubeconfig's credential.");
+                Ok(())
+            }
             Self::Admin(Admin::ResetPassword { username, storage }) => {
                 let password = service::reset_password(&storage.database_url()?, &username).await?;
                 println!("The new password of {username}, shown only once: {password}");

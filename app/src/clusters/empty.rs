@@ -121,6 +121,7 @@ mod tests {
             name: "eu".into(),
             label: None,
             site: None,
+            platform_tabs: true,
             server: None,
             state,
             message: None,

@@ -9,7 +9,7 @@ use tokio::{
 };
 
 use crate::{
-    Kind, Role, Supervisor,
+    AllowedHosts, Kind, Role, Supervisor,
     index::Coverage,
     kube_api::{
         Api, Failure, discovery,
@@ -18,6 +18,7 @@ use crate::{
     kubeconfig::{self, Connection},
     sources::Source,
     supervisor::State,
+    upload,
 };
 
 const PROBE_INTERVAL: Duration = Duration::from_secs(10);
@@ -29,7 +30,7 @@ const LAST_RETRY: Duration = Duration::from_secs(15);
 /// How long the other kinds stand back for the clusters' first list.
 const HEAD_START: Duration = Duration::from_secs(10);
 
-pub(crate) async fn run(supervisor: Arc<Supervisor>, source: Source) {
+pub(crate) async fn run(supervisor: Arc<Supervisor>, source: Source, hosts: AllowedHosts) {
     let clock = async {
         loop {
             sleep(Duration::from_secs(1)).await;
@@ -38,7 +39,7 @@ pub(crate) async fn run(supervisor: Arc<Supervisor>, source: Source) {
     };
     let watches = async {
         loop {
-            let api = connect(&supervisor, &source).await;
+            let api = connect(&supervisor, &source, &hosts).await;
             Driver::new(supervisor.clone(), api).drive().await;
         }
     };
@@ -46,15 +47,16 @@ pub(crate) async fn run(supervisor: Arc<Supervisor>, source: Source) {
 }
 
 /// Tries until it works: a credential plugin, or a file that the kubeconfig refers to, may recover by itself.
-async fn connect(supervisor: &Supervisor, source: &Source) -> Api {
+async fn connect(supervisor: &Supervisor, source: &Source, hosts: &AllowedHosts) -> Api {
     loop {
-        let source = source.clone();
+        let (source, hosts) = (source.clone(), hosts.clone());
         let load = move || match source {
             Source::File { path, .. } => {
                 let file = path.file_name().unwrap_or_default().display().to_string();
                 kubeconfig::from_file(&path).map_err(|fault| format!("{file}: {fault}"))
             }
             Source::InCluster => kubeconfig::in_cluster(),
+            Source::Upload(text) => upload::connect(&text, &hosts),
             Source::Unusable(fault) => Err(fault),
         };
         let mut loading = tokio::task::spawn_blocking(load);

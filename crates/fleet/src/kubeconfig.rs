@@ -6,11 +6,12 @@ use std::{fs, path::Path};
 
 use kube::{
     Config,
-    config::{KubeConfigOptions, Kubeconfig, KubeconfigError, LoadDataError, NamedExtension},
+    client::RustlsTlsError,
+    config::{AuthInfo, Cluster, KubeConfigOptions, Kubeconfig, KubeconfigError, LoadDataError, NamedContext},
 };
 use serde::Deserialize;
 
-use crate::kube_api::Api;
+use crate::kube_api::{Api, Trust};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Descriptor {
@@ -26,9 +27,17 @@ pub struct Connection {
 
 /// The cluster extension named `capstan`.
 #[derive(Default, Deserialize)]
-struct Extension {
+pub struct Extension {
     label: Option<String>,
     site: Option<String>,
+}
+
+impl Extension {
+    pub fn describe(self, server: String) -> Descriptor {
+        let tidy = |text: Option<String>| text.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
+        let label = tidy(self.label).map(|label| label.to_lowercase());
+        Descriptor { server: Some(server), label, site: tidy(self.site) }
+    }
 }
 
 /// Blocks: it reads files, and runs the credential plugin that the file names.
@@ -38,65 +47,75 @@ pub fn from_file(path: &Path) -> Result<Connection, String> {
     if malformed {
         return Err("It is not text in UTF-8 or UTF-16.".into());
     }
-    let mut kubeconfig = Kubeconfig::read_from(path).map_err(|error| describe(error, &text))?;
-    let extension = select_context(&mut kubeconfig)?;
-    let config = futures::executor::block_on(Config::from_custom_kubeconfig(kubeconfig, &KubeConfigOptions::default()));
-    connect(config.map_err(|error| describe(error, &text))?, extension)
+    open(Kubeconfig::read_from(path).map_err(|error| describe(error, &text))?, Trust::Configured)
+}
+
+/// Blocks, and does whatever the kubeconfig says.
+pub fn open(kubeconfig: Kubeconfig, trust: Trust) -> Result<Connection, String> {
+    let context = default_context(&kubeconfig)?.name.clone();
+    let (_, _, extension) = entries_of(&kubeconfig, &context)?;
+    let options = KubeConfigOptions { context: Some(context), ..KubeConfigOptions::default() };
+    let config = futures::executor::block_on(Config::from_custom_kubeconfig(kubeconfig, &options));
+    connect(config.map_err(|error| describe(error, ""))?, extension, trust)
 }
 
 pub fn in_cluster() -> Result<Connection, String> {
     let config = Config::incluster().map_err(|error| format!("The pod's service account cannot be used: {error}."))?;
-    connect(config, Extension::default())
+    connect(config, Extension::default(), Trust::Configured)
 }
 
-/// Settles on a context, checks that what it names exists, and returns its cluster's extension.
-fn select_context(kubeconfig: &mut Kubeconfig) -> Result<Extension, &'static str> {
-    let named = match (kubeconfig.current_context.as_deref(), kubeconfig.contexts.as_slice()) {
-        (_, []) => return Err("It has no contexts."),
-        (None | Some(""), [only]) => only,
-        (None | Some(""), _) => return Err("It has several contexts, and current-context does not choose one."),
+pub fn default_context(kubeconfig: &Kubeconfig) -> Result<&NamedContext, &'static str> {
+    match (kubeconfig.current_context.as_deref(), kubeconfig.contexts.as_slice()) {
+        (_, []) => Err("It has no contexts."),
+        (None | Some(""), [only]) => Ok(only),
+        (None | Some(""), _) => Err("It has several contexts, and current-context does not choose one."),
         (Some(current), all) => {
-            all.iter().find(|named| named.name == current).ok_or("current-context names no entry of contexts.")?
+            all.iter().find(|named| named.name == current).ok_or("current-context names no entry of contexts.")
         }
-    };
-    let context = named.context.as_ref().ok_or("The current entry of contexts has no context field.")?;
-    if context
-        .user
-        .as_ref()
-        .is_some_and(|user| !user.is_empty() && kubeconfig.auth_infos.iter().all(|it| it.name != *user))
-    {
-        return Err("context.user names no entry of users.");
     }
+}
+
+/// What a context names, which has to exist.
+pub fn entries_of<'a>(
+    kubeconfig: &'a Kubeconfig,
+    context: &str,
+) -> Result<(&'a Cluster, Option<&'a AuthInfo>, Extension), &'static str> {
+    let named = kubeconfig.contexts.iter().find(|named| named.name == context);
+    let context =
+        named.and_then(|named| named.context.as_ref()).ok_or("Its entry of contexts has no context field.")?;
+    let find_user = |user: &String| {
+        kubeconfig.auth_infos.iter().find(|named| named.name == *user).ok_or("context.user names no entry of users.")
+    };
+    let user = context.user.as_ref().filter(|user| !user.is_empty()).map(find_user).transpose()?;
     let cluster = kubeconfig.clusters.iter().find(|named| named.name == context.cluster);
     let cluster =
         cluster.and_then(|named| named.cluster.as_ref()).ok_or("context.cluster names no entry of clusters.")?;
     let ours = cluster.extensions.iter().flatten().find(|named| named.name == "capstan");
-    let extension = ours.map(|NamedExtension { extension, .. }| Extension::deserialize(extension)).transpose();
+    let extension = ours.map(|named| Extension::deserialize(&named.extension)).transpose();
     let extension = extension.map_err(|_| "In the cluster extension named capstan, label and site must be text.")?;
-    kubeconfig.current_context = Some(named.name.clone());
-    Ok(extension.unwrap_or_default())
+    Ok((cluster, user.and_then(|named| named.auth_info.as_ref()), extension.unwrap_or_default()))
 }
 
-fn connect(config: Config, Extension { label, site }: Extension) -> Result<Connection, String> {
+fn connect(config: Config, extension: Extension, trust: Trust) -> Result<Connection, String> {
     let url = &config.cluster_url;
     let (Some(scheme @ ("http" | "https")), Some(authority)) = (url.scheme_str(), url.authority()) else {
         return Err("cluster.server must start with https:// or http://.".into());
     };
     let host = authority.as_str().rsplit('@').next().unwrap_or_default();
-    let server = Some(format!("{scheme}://{host}{}", url.path().trim_end_matches('/')));
+    let server = format!("{scheme}://{host}{}", url.path().trim_end_matches('/'));
     let uses_plugin = config.auth_info.exec.is_some();
-    let api = Api::new(config).map_err(|error| match error {
+    let api = Api::new(config, trust).map_err(|error| match error {
         kube::Error::Auth(_) if uses_plugin => "The program in user.exec gave no credential.",
         kube::Error::Auth(_) => "user.token, user.tokenFile or user.auth-provider cannot be used.",
         kube::Error::ProxyProtocolUnsupported { .. } => "cluster.proxy-url has an unsupported scheme.",
+        kube::Error::RustlsTls(RustlsTlsError::InvalidServerName(_)) => "cluster.tls-server-name is not a host name.",
         _ => "user.client-certificate, user.client-key or cluster.certificate-authority cannot be used.",
     })?;
-    let tidy = |text: Option<String>| text.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
-    let descriptor = Descriptor { server, label: tidy(label).map(|label| label.to_lowercase()), site: tidy(site) };
-    Ok(Connection { api, descriptor })
+    Ok(Connection { api, descriptor: extension.describe(server) })
 }
 
-fn describe(error: KubeconfigError, text: &str) -> String {
+/// `text` is what failed to parse, where that is the fault.
+pub fn describe(error: KubeconfigError, text: &str) -> String {
     let of_data = |field: &str, error| match error {
         LoadDataError::DecodeBase64(_) => format!("{field}-data is not valid base64."),
         _ => format!("The file in {field} cannot be read."),

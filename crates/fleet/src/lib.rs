@@ -5,19 +5,25 @@
 //!                                            → watch (one per kind) → facts → Index → verdict
 //! ```
 
+mod check;
 mod driver;
 pub mod facts;
+mod hosts;
 pub mod index;
 mod kinds;
 mod kube_api;
 mod kubeconfig;
+mod namespaces;
 mod registry;
 mod sources;
 mod supervisor;
 pub mod topology;
+mod upload;
 mod verdict;
 
+pub use hosts::AllowedHosts;
 pub use kinds::{Kind, Role};
 pub use registry::Fleet;
-pub use sources::Sources;
+pub use sources::{Sources, Uploaded};
 pub use supervisor::{Status, Supervisor};
+pub use upload::{Rebuilt, Submitted};

@@ -6,9 +6,12 @@ use std::{
     hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
     io,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use model::DEFAULT_SUPERVISOR;
+
+use crate::AllowedHosts;
 
 const EXTENSIONS: [&str; 5] = ["yaml", "yml", "json", "conf", "kubeconfig"];
 /// Files that a kubeconfig beside them refers to.
@@ -23,9 +26,19 @@ pub struct Sources {
     pub file: Option<PathBuf>,
     /// The process runs in a pod, whose service account is used where nothing else is configured.
     pub in_cluster: bool,
+    /// The servers that uploads may name.
+    pub allowed_hosts: AllowedHosts,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+/// A stored kubeconfig. Whatever its state, it holds its name against files.
+#[derive(Clone, PartialEq)]
+pub enum Uploaded {
+    Text(Arc<str>),
+    Unusable(String),
+    Disabled,
+}
+
+#[derive(Clone, PartialEq)]
 pub(crate) enum Source {
     /// The fingerprint tells when the content has changed.
     File {
@@ -33,6 +46,7 @@ pub(crate) enum Source {
         fingerprint: u64,
     },
     InCluster,
+    Upload(Arc<str>),
     Unusable(String),
 }
 

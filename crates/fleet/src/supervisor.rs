@@ -3,12 +3,12 @@
 use std::{collections::BTreeMap, time::Duration};
 
 use jiff::Timestamp;
-use model::{Problem, SupervisorState};
+use model::{Problem, SupervisorState, kubeconfig::Check};
 use parking_lot::{MappedRwLockReadGuard, RwLock, RwLockReadGuard};
 use tokio::sync::{Notify, watch};
 
 use crate::{
-    Kind, Role,
+    Kind, Role, check,
     facts::Key,
     index::{Coverage, Index},
     kube_api::{Api, Failure},
@@ -72,6 +72,15 @@ impl Supervisor {
     /// Connects afresh, rediscovers its kinds and lists each again, in the background.
     pub fn refresh(&self) {
         self.refresh.notify_one();
+    }
+
+    /// Tries the connection that is in use.
+    pub async fn check(&self) -> Check {
+        let api = {
+            let state = self.state.read();
+            state.api.clone().ok_or_else(|| state.invalid.clone().unwrap_or_else(|| STILL_READING.into()))
+        };
+        check::run(api).await
     }
 
     /// Why an answer about this role's objects would be empty for another reason than that there are none.

@@ -3,13 +3,18 @@
 
 pub mod access;
 pub mod account;
+pub mod addresses;
+pub mod audit;
 mod class;
 mod cluster;
 mod health;
 pub mod iam;
+pub mod kubeconfig;
+pub mod license;
 pub mod operation;
 mod page;
 mod problem;
+pub mod project;
 pub mod redact;
 mod schema;
 mod session;

@@ -35,6 +35,8 @@ pub struct SupervisorRow {
     /// The platform behind it, such as `talos` or `vmware`.
     pub label: Option<String>,
     pub site: Option<String>,
+    /// Whether it is to show the platform tabs and the Helm panel.
+    pub platform_tabs: bool,
     /// The address of its API server.
     pub server: Option<String>,
     pub state: SupervisorState,

@@ -1,7 +1,7 @@
 //! Ways in that need no sign-in, for whoever runs Capstan.
 
 use anyhow::{Context, bail};
-use model::{Problem, access::ADMIN_POLICY, account::password_fault};
+use model::{Problem, access::{ADMIN_POLICY, Resource}, account::password_fault};
 use rand::distr::{Alphanumeric, SampleString};
 use store::{
     AuditRow, Store,
@@ -10,7 +10,7 @@ use store::{
 
 use crate::{Access, Service, new_id, now_millis, operations::iam::end_access, password::Passwords};
 
-const FIRST_ADMIN: &str = "admin";
+pub(crate) const FIRST_ADMIN: &str = "admin";
 const GENERATED_PASSWORD_CHARS: usize = 24;
 
 fn generate_password() -> String {
@@ -61,6 +61,11 @@ pub async fn reset_password(database_url: &str, username: &str) -> anyhow::Resul
         Ok(())
     };
     Access::start(store.clone()).change(reset).await?;
+    audit_command(&store, "ResetPassword", Resource::Record("user", &username)).await;
+    Ok(password)
+}
+
+pub(crate) async fn audit_command(store: &Store, operation: &str, resource: Resource<'_>) {
     let row = AuditRow {
         id: new_id(),
         at: now_millis(),
@@ -68,12 +73,11 @@ pub async fn reset_password(database_url: &str, username: &str) -> anyhow::Resul
         token: None,
         address: String::new(),
         interface: "cli".into(),
-        operation: "ResetPassword".into(),
+        operation: operation.into(),
         action: None,
-        resource: Some(model::access::Resource::Record("user", &username).to_string()),
+        resource: Some(resource.to_string()),
         outcome: "succeeded".into(),
     };
-    // The password has changed, so it must be shown even if this fails.
+    // The change has been made, so its result must be shown even if this fails.
     _ = store.insert_audit(&row).await.map_err(crate::storage_failed);
-    Ok(password)
 }

@@ -8,10 +8,14 @@ mod admin;
 mod audit;
 mod dispatch;
 mod gate;
+mod license;
+mod oidc;
 mod operations;
 mod password;
+mod secrets;
 mod stream;
 mod throttle;
+mod uploads;
 
 use std::{net::IpAddr, sync::Arc};
 
@@ -21,7 +25,10 @@ use anyhow::Context as _;
 pub use dispatch::Reply;
 use fleet::Fleet;
 pub use fleet::Sources;
+pub use license::LicenseSettings;
 use model::Problem;
+pub use oidc::{Attempt, Callback, OidcSettings};
+pub use secrets::{KeySource, MAKE_A_KEY, forget_secret_key};
 use store::Store;
 pub use stream::StreamEvent;
 use tower_sessions::Session;
@@ -29,15 +36,21 @@ use tower_sessions::Session;
 pub struct Settings {
     pub database_url: String,
     pub sources: Sources,
+    pub secret_key: KeySource,
     /// For user `admin`, on the first start only.
     pub admin_password: Option<String>,
+    pub oidc: Option<OidcSettings>,
+    pub license: LicenseSettings,
 }
 
 pub struct Service {
     store: Store,
     fleet: Arc<Fleet>,
     access: Access,
+    uploads: Arc<uploads::Uploads>,
     passwords: password::Passwords,
+    provider: Option<oidc::Provider>,
+    licensing: license::Licensing,
     recent_refusals: audit::RecentRefusals,
     /// Each open stream holds a clone.
     open_streams: Arc<()>,
@@ -74,16 +87,25 @@ pub enum Interface {
 impl Service {
     /// Also returns the admin's password, if this is the first start and it had to be generated.
     pub async fn start(settings: Settings) -> anyhow::Result<(Arc<Self>, Option<String>)> {
+        let provider = settings.oidc.map(oidc::Provider::new).transpose()?;
+        let licensing = license::Licensing::new(settings.license)?;
         let fleet = Fleet::start(settings.sources).context("the folder in KUBECONFIGS_DIR cannot be listed")?;
         let store = Store::open(&settings.database_url).await.context("the database cannot be opened")?;
+        let key = secrets::SecretKey::load(&settings.secret_key, &store).await?;
+        let access = Access::start(store.clone());
+        tokio::spawn(operations::audit_log::retention::keep_pruning(store.clone()));
         let service = Self {
-            access: Access::start(store.clone()),
+            uploads: uploads::Uploads::start(access.clone(), fleet.clone(), key).await?,
+            access,
             store,
             fleet,
             passwords: password::Passwords::default(),
+            provider,
+            licensing,
             recent_refusals: audit::RecentRefusals::default(),
             open_streams: Arc::default(),
         };
+        service.licensing.record_first_start(&service.access).await?;
         let generated = admin::create_first_admin(&service, settings.admin_password).await?;
         Ok((Arc::new(service), generated))
     }

@@ -4,7 +4,9 @@
 mod create;
 mod gate;
 mod iam;
+mod kubeconfigs;
 mod lists;
 mod outage;
+mod secret_key;
 mod sign_in;
 mod support;

@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::support::{Answer, Console, PASSWORD};
+use crate::support::{Answer, Console, PASSWORD, SECRET_KEY};
 
 const LOGIN: &str = "/api/auth/login";
 
@@ -81,8 +81,12 @@ async fn another_site_cannot_write() {
 async fn two_replicas_on_postgresql_share_sessions() {
     let postgres = lab::Postgres::start().await.unwrap();
     let url = postgres.url();
-    let [one, other] =
-        [(); 2].map(|()| Console::start(None, &[("DATABASE_URL", &url), ("CAPSTAN_ADMIN_PASSWORD", PASSWORD)]));
+    let [one, other] = [(); 2].map(|()| {
+        Console::start(
+            None,
+            &[("DATABASE_URL", &url), ("CAPSTAN_SECRET_KEY", SECRET_KEY), ("CAPSTAN_ADMIN_PASSWORD", PASSWORD)],
+        )
+    });
     let (on_one, mut on_other) = (one.sign_in("admin").await, other.stranger());
     on_other.cookie.clone_from(&on_one.cookie);
     let mut events = on_other.watch("/api/auth/me").await;

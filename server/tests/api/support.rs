@@ -12,6 +12,7 @@ use store::Store;
 use tempfile::TempDir;
 
 pub const PASSWORD: &str = "marker-password";
+pub const SECRET_KEY: &str = "marker-key-0123456789-abcdefghijklmnop";
 const PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct Console {
@@ -61,7 +62,7 @@ impl Console {
 
     /// Newest first, each as `actor operation resource outcome`.
     pub async fn audit(&self) -> Vec<String> {
-        let rows = self.store().await.latest_audit(1000).await.unwrap().into_iter();
+        let rows = self.store().await.audit(&Default::default(), 1000, 0).await.unwrap().into_iter();
         let or_dash = |text: Option<String>| text.unwrap_or_else(|| "-".into());
         rows.map(|row| format!("{} {} {} {}", or_dash(row.actor), row.operation, or_dash(row.resource), row.outcome))
             .collect()

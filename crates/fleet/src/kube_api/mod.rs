@@ -22,7 +22,19 @@ const WRITE_DEADLINE: Duration = Duration::from_secs(30);
 const MAX_OBJECT_BYTES: usize = 16 << 20;
 
 #[derive(Clone)]
-pub struct Api(kube::Client);
+pub struct Api {
+    client: kube::Client,
+    trust: Trust,
+}
+
+/// Who chose the server.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Trust {
+    /// Whoever runs Capstan.
+    Configured,
+    /// A user, who must not get to read other services of Capstan's network through it.
+    Uploaded,
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Failure {
@@ -61,13 +73,13 @@ pub struct Reply {
 }
 
 impl Api {
-    pub fn new(config: kube::Config) -> kube::Result<Self> {
-        client::build(config).map(Self)
+    pub fn new(config: kube::Config, trust: Trust) -> kube::Result<Self> {
+        Ok(Self { client: client::build(config, trust)?, trust })
     }
 
     /// A credential plugin's certificate is not renewed by the client.
     pub fn has_expired(&self) -> bool {
-        self.0.valid_until().is_some_and(|end| end <= jiff::Timestamp::now())
+        self.client.valid_until().is_some_and(|end| end <= jiff::Timestamp::now())
     }
 
     pub async fn get(&self, path: &str) -> Result<Bytes, Failure> {
@@ -90,6 +102,8 @@ impl Api {
 
     /// A successful response, with its body still to be read.
     async fn send(&self, method: Method, path: &str, json: Vec<u8>) -> Result<Response<Body>, Failure> {
+        // A write follows successful reads, and its refusal is needed at the form.
+        let drops_body = self.trust == Trust::Uploaded && method == Method::GET;
         let request = Request::builder()
             .method(method)
             .uri(path)
@@ -98,7 +112,7 @@ impl Api {
             .header(header::USER_AGENT, concat!("capstan/", env!("CARGO_PKG_VERSION")))
             .body(Body::from(json))
             .map_err(|error| Failure::from_error(&error))?;
-        let response = self.0.send(request).await.map_err(|error| match error {
+        let response = self.client.send(request).await.map_err(|error| match error {
             // It can quote what a credential plugin printed.
             kube::Error::Auth(_) => Failure::Transport("its credential could not be obtained".into()),
             error => Failure::from_error(&error),
@@ -108,11 +122,12 @@ impl Api {
             return Ok(response);
         }
         let refusal = serde_json::from_slice(&collect(response.into_body()).await?).unwrap_or_default();
-        Err(Failure::Refused(Refusal { code: status.as_u16(), ..refusal }))
+        let failure = Failure::Refused(Refusal { code: status.as_u16(), ..refusal });
+        Err(if drops_body { failure.without_body() } else { failure })
     }
 }
 
-async fn within<T>(deadline: Duration, work: impl Future<Output = Result<T, Failure>>) -> Result<T, Failure> {
+pub async fn within<T>(deadline: Duration, work: impl Future<Output = Result<T, Failure>>) -> Result<T, Failure> {
     let late = |_| Failure::Transport(format!("no answer within {} seconds", deadline.as_secs()));
     timeout(deadline, work).await.map_err(late)?
 }
@@ -134,7 +149,11 @@ impl Failure {
         Self::Transport(root.map(ToString::to_string).unwrap_or_default())
     }
 
-    fn malformed() -> Self {
+    pub fn without_body(self) -> Self {
+        self.code().map_or(self, |code| Self::Refused(Refusal { code, ..Refusal::default() }))
+    }
+
+    pub fn malformed() -> Self {
         Self::Transport("its answer is not a Kubernetes API server's".into())
     }
 
@@ -156,6 +175,9 @@ impl fmt::Display for Failure {
             Self::Transport(cause) => write!(f, "The API server cannot be reached: {cause}."),
             Self::Refused(Refusal { code: 401, .. }) => {
                 f.write_str("The API server does not accept Capstan's credential.")
+            }
+            Self::Refused(Refusal { code, message, .. }) if message.is_empty() => {
+                write!(f, "The API server answered {code}.")
             }
             Self::Refused(Refusal { code, message, .. }) => {
                 write!(f, "The API server answered {code}. {}", crate::topology::without_quoted_value(message))

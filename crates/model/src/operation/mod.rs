@@ -28,16 +28,26 @@ macro_rules! operations {
 }
 
 mod account;
+mod audit;
 mod declaration;
 mod fleet;
 mod iam;
+mod kubeconfigs;
+mod license;
+mod sign_on;
+mod projects;
 mod stream;
 mod table;
 pub mod target;
 
 pub use account::*;
+pub use audit::*;
 pub use declaration::{Audit, Declaration, Download, Method, Operation, Source};
 pub use fleet::*;
 pub use iam::*;
+pub use kubeconfigs::*;
+pub use license::*;
+pub use sign_on::*;
+pub use projects::*;
 pub use stream::{Answer, MAX_WATCHES, STREAM_PATH, Update};
 pub use table::DECLARATIONS;

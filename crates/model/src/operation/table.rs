@@ -14,10 +14,16 @@ macro_rules! table {
 
 table! { $
     SignIn SignOut GetViewer ChangePassword ListSignIns EndSignIn ListTokens CreateToken DeleteToken
+    GetSignInOptions GetLicense InstallLicense RemoveLicense
     ListSupervisors GetSupervisorSummary RefreshSupervisor
     ListClusters GetCluster GetClusterSpec PreviewCluster CreateCluster
     ListClusterClasses GetClusterClass ListNamespaces ListKubernetesVersions ListAvailabilityZones ListVmClasses
+    ListKubeconfigs GetKubeconfig InspectKubeconfig CheckKubeconfig UploadKubeconfig UpdateKubeconfig
+    ReplaceCredential ToggleKubeconfig DownloadKubeconfig DeleteKubeconfig
+    ListSites GetSite CreateSite UpdateSite DeleteSite
     ListUsers GetUser CreateUser UpdateUser DeleteUser Simulate
     ListGroups GetGroup CreateGroup UpdateGroup DeleteGroup
     ListPolicies GetPolicy CreatePolicy UpdatePolicy DeletePolicy
+    ListProjects CreateProject GetProject UpdateProject DeleteProject GetFreeCidrs
+    ListAudit ExportAudit GetAuditRetention SetAuditRetention
 }

@@ -7,6 +7,7 @@ use model::{
 
 use super::{
     cluster_list::cluster_page,
+    kubeconfigs::Profile,
     query::{Comparison, Search, order},
 };
 use crate::{
@@ -65,8 +66,10 @@ impl Perform for RefreshSupervisor {
 
 fn row(handle: &SupervisorHandle) -> SupervisorRow {
     let (name, grants) = (handle.supervisor.name(), &handle.caller.grants);
-    let Status { state, message, stale_since, indexed, api_version, warnings, server, label, site } =
-        handle.supervisor.status();
+    let status = handle.supervisor.status();
+    let Profile { label, site, platform_tabs } =
+        Profile::of(handle.caller.directory.kubeconfigs.get(name), Some(&status));
+    let Status { state, message, stale_since, indexed, api_version, warnings, server, .. } = status;
     let mut clusters = 0;
     handle.clusters().for_each(|_| clusters += 1);
     let can = Abilities {
@@ -78,6 +81,7 @@ fn row(handle: &SupervisorHandle) -> SupervisorRow {
         name: name.into(),
         label,
         site,
+        platform_tabs,
         server,
         state,
         message,

@@ -3,12 +3,18 @@
 //! Each record is stored as JSON. A field added to one needs a default, so that older records still open.
 
 mod iam;
+mod kubeconfig;
+mod license;
 mod project;
+mod retention;
 
 use std::collections::BTreeMap;
 
 pub use iam::{Group, Identity, Policy, Token, User};
+pub use kubeconfig::{Kubeconfig, Sealed, Site, Upload};
+pub use license::Installation;
 pub use project::Project;
+pub use retention::Retention;
 use serde::Serialize;
 use sqlx::{Any, Executor, Transaction};
 
@@ -51,6 +57,15 @@ directory! {
     tokens: Token,
     /// By [`Project::key`].
     projects: Project,
+    /// By what is kept.
+    retentions: Retention,
+    /// At most one, under [`Installation::KEY`].
+    installations: Installation,
+    /// By the supervisor's name.
+    kubeconfigs: Kubeconfig,
+    sites: Site,
+    /// One value, which only the right key opens.
+    secret_key: Sealed,
 }
 
 /// A change under way. No other can start, on any replica, until it is committed or dropped.
