@@ -62,7 +62,7 @@ pub fn trouble(supervisor: &SupervisorRow) -> Option<Trouble> {
             ("", " is unreachable", "Check the network and the address in its kubeconfig. Capstan keeps trying.")
         }
         SupervisorState::Invalid => {
-            ("The kubeconfig of ", " cannot be used", "Correct the file. It is read again without a restart.")
+            ("The kubeconfig of ", " cannot be used", "Correct the file, or replace the upload in Settings.")
         }
     };
     let (tone, glyph, _) = state_look(supervisor.state);

@@ -1,12 +1,14 @@
 //! Why a list of clusters is empty.
 
 use leptos::prelude::*;
-use model::{ClusterPage, SupervisorRow, SupervisorState};
+use model::{ClusterPage, SupervisorRow, SupervisorState, access::Action};
 
 use crate::{
-    kit::{EmptyState, Glyph, LinkButton, Tone},
+    kit::{EmptyState, Glyph, LinkButton, Tone, Variant},
     listing::Listing,
+    shell::use_session,
     supervisors::{Trouble, trouble},
+    urls,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -75,7 +77,7 @@ pub fn NoClusters(listing: Listing, page: Memo<ClusterPage>, supervisors: Memo<V
             Cause::NoSupervisor => (
                 Glyph::SERVER,
                 "Add a supervisor",
-                "A supervisor is a Kubernetes cluster that runs Cluster API. There are three ways to give Capstan one.",
+                "A supervisor is a Kubernetes cluster that runs Cluster API.",
                 Some(ways_to_add()),
             ),
             Cause::NoneReadable => {
@@ -90,7 +92,18 @@ pub fn NoClusters(listing: Listing, page: Memo<ClusterPage>, supervisors: Memo<V
 }
 
 fn ways_to_add() -> AnyView {
+    let may_register = [Action::KubeconfigList, Action::KubeconfigUpload].map(|action| use_session().may(action));
+    let register = (may_register == [true; 2]).then(|| {
+        let href = urls::with_query(&urls::settings("kubeconfigs"), &[("new", "supervisor")]);
+        view! { <LinkButton href variant=Variant::Primary icon=Glyph::PLUS>"Register a supervisor"</LinkButton> }
+    });
+    let lead_in = match register {
+        Some(_) => "Whoever runs Capstan can also give it one in these ways.",
+        None => "An administrator can register one in Settings, or give it to Capstan in these ways.",
+    };
     view! {
+        {register}
+        <p>{lead_in}</p>
         <ul class="divide-y rounded-lg border text-left *:px-4 *:py-3 [&_b]:block [&_b]:font-medium [&_b]:text-ink [&_code]:text-xs [&_code]:text-ink">
             <li>
                 <b>"A folder of kubeconfigs"</b>

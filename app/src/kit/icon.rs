@@ -43,8 +43,11 @@ impl Glyph {
     pub const OVERVIEW: Self = Self("M4 4h16v16H4zm0 6h16M10 10v10");
     pub const PAUSE: Self = circled!("M10 9v6m4-6v6");
     pub const PENCIL: Self = Self("m4 20 1-4.5L16.5 4 20 7.5 8.5 19zM14 6.5l3.5 3.5");
+    pub const PIN: Self = Self("M12 21c-4-4-7-7-7-11a7 7 0 0 1 14 0c0 4-3 7-7 11m0-13.5a2.5 2.5 0 1 0 .01 0");
+    pub const PLAY: Self = circled!("M10 8.5v7l5.5-3.5z");
     pub const PLUS: Self = Self("M12 5v14M5 12h14");
     pub const PROGRESS: Self = Self("M12 3a9 9 0 1 1-9 9m1.2-4.5h.01M7.5 4.2h.01");
+    pub const PULSE: Self = Self("M3 12h4l3-7 4 14 3-7h4");
     pub const QUESTION: Self = circled!("M9.5 9.5a2.5 2.5 0 1 1 2.5 2.5v1m0 3.5h.01");
     pub const REFRESH: Self = Self("M20 12a8 8 0 1 1-2.5-5.8L20 8.5m0-5v5h-5");
     pub const SCREEN: Self = Self("M3 5h18v11H3zm5 15h8m-4-4v4");
@@ -58,6 +61,7 @@ impl Glyph {
     );
     pub const TRASH: Self = Self("M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13m-8 4v5m4-5v5");
     pub const UNPLUGGED: Self = circled!("M5.7 5.7l12.6 12.6");
+    pub const UPLOAD: Self = Self("M12 15V4M7 9l5-5 5 5M5 20h14");
     pub const USER: Self = Self("M12 4a4 4 0 1 0 .01 0M4.5 20.5a7.5 5.5 0 0 1 15 0");
     pub const USERS: Self =
         Self("M9 5a3.5 3.5 0 1 0 .01 0M2.5 20a6.5 5 0 0 1 13 0M16 5.3a3.5 3.5 0 0 1 0 6.4m2.5 4c1.8.8 3 2.4 3 4.3");

@@ -36,6 +36,10 @@ impl Panel {
         self.listing.href_in_place(self.parameter, value)
     }
 
+    pub fn open(self, value: &str) {
+        self.navigate.run(untrack(|| self.href(value)));
+    }
+
     /// Does nothing once the page has been left.
     pub fn close(self) {
         if self.value.try_get_untracked().flatten().is_some() {

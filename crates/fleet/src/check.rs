@@ -67,6 +67,7 @@ async fn examine(api: &Api, check: &mut Check) -> Result<(), Failure> {
 fn needed_verbs(role: Role) -> &'static [&'static str] {
     match role {
         Role::Cluster => &["get", "list", "watch", "create"],
+        Role::Namespace => &["list", "watch", "create"],
         _ => &["list", "watch"],
     }
 }

@@ -29,7 +29,10 @@ rules:
     ocimanagedcontrolplanes, vspheredeploymentzones]
   verbs: [list, watch]
 - apiGroups: [""]
-  resources: [namespaces, nodes]
+  resources: [namespaces]
+  verbs: [list, watch, create]
+- apiGroups: [""]
+  resources: [nodes]
   verbs: [list, watch]
 - apiGroups: [run.tanzu.vmware.com, topology.tanzu.vmware.com, vmoperator.vmware.com, instancetype.kubevirt.io]
   resources: [tanzukubernetesreleases, availabilityzones, zones, virtualmachineclasses,

@@ -91,7 +91,8 @@ async fn the_commands_make_a_credential_that_registers_and_lacks_no_right() {
     let role = "/apis/rbac.authorization.k8s.io/v1/clusterroles/capstan";
     lab.supervisor("fra-prod").merge_patch(role, json!({ "rules": rules })).await.unwrap();
     let check = admin.post(&format!("{path}/check"), json!({})).await.json;
-    assert_eq!(check["missingRights"], json!([{ "resource": "clusters.cluster.x-k8s.io", "verbs": ["create"] }]));
+    let missing = ["namespaces", "clusters.cluster.x-k8s.io"].map(|it| json!({ "resource": it, "verbs": ["create"] }));
+    assert_eq!(check["missingRights"], json!(missing));
     admin.put(&format!("{path}/enabled"), json!({ "enabled": true })).await;
     admin.until("/api/clusters", |list| list["total"] == 1).await;
 
