@@ -35,6 +35,13 @@ CREATE TABLE audit (
     operation TEXT NOT NULL,
     action TEXT,
     resource TEXT,
-    outcome TEXT NOT NULL
+    outcome TEXT NOT NULL,
+    -- What a search looks at, in lower case.
+    words TEXT NOT NULL
 );
 CREATE INDEX audit_by_time ON audit (at);
+CREATE INDEX audit_by_actor ON audit (actor, at);
+CREATE INDEX audit_by_operation ON audit (operation, at);
+CREATE INDEX audit_by_action ON audit (action, at);
+CREATE INDEX audit_by_outcome ON audit (outcome, at);
+CREATE INDEX audit_by_interface ON audit (interface, at);

@@ -32,7 +32,7 @@ pub enum Outcome {
 
 impl Outcome {
     fn name(self) -> &'static str {
-        ["started", "succeeded", "failed", "denied", "not-found"][self as usize]
+        model::audit::OUTCOMES[self as usize]
     }
 }
 

@@ -6,7 +6,7 @@ mod sessions;
 
 use std::time::Duration;
 
-pub use audit::AuditRow;
+pub use audit::{AuditFilter, AuditRow};
 pub use sessions::StoredSession;
 use sqlx::{Any, AnyPool, Transaction, any::AnyPoolOptions};
 

@@ -129,7 +129,7 @@ pub struct Answer {
     pub status: u16,
     pub text: String,
     pub json: Value,
-    headers: HeaderMap,
+    pub headers: HeaderMap,
 }
 
 impl Answer {

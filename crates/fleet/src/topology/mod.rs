@@ -69,12 +69,9 @@ impl Supervisor {
     fn class_for(&self, spec: &ClusterSpec) -> Result<ClusterClass, Problem> {
         self.require(Role::Class)?;
         let class = self.index().class(&Key::new(spec.class_namespace(), &spec.cluster_class));
-        let mut errors = class.as_ref().map_or_else(|| spec::validate_shape(spec), |class| spec::validate(spec, class));
-        if class.is_none() && !spec.cluster_class.is_empty() {
-            let (name, namespace) = (&spec.cluster_class, spec.class_namespace());
-            errors.push(FieldError::new("clusterClass", format!("There is no class {name} in namespace {namespace}.")));
-        }
-        class.filter(|_| errors.is_empty()).ok_or_else(|| Problem::invalid(errors))
+        let class = class.ok_or_else(|| without_class(spec))?;
+        let errors = spec::validate(spec, &class);
+        if errors.is_empty() { Ok(class) } else { Err(Problem::invalid(errors)) }
     }
 
     async fn submit(&self, spec: &ClusterSpec, class: &ClusterClass, dry_run: bool) -> Result<Admitted, Problem> {
@@ -106,6 +103,15 @@ impl Supervisor {
             tag: format!("\"{:016x}\"", hasher.finish()),
         })
     }
+}
+
+/// The answer to a spec whose class does not exist, or is hidden from the caller.
+pub fn without_class(spec: &ClusterSpec) -> Problem {
+    let (mut errors, name, namespace) = (spec::validate_shape(spec), &spec.cluster_class, spec.class_namespace());
+    if !name.is_empty() {
+        errors.push(FieldError::new("clusterClass", format!("There is no class {name} in namespace {namespace}.")));
+    }
+    Problem::invalid(errors)
 }
 
 fn parse(json: &[u8]) -> Result<Value, Problem> {

@@ -37,6 +37,18 @@ pub struct NewCluster {
     pub name: String,
 }
 
+/// Every project that the caller may list.
+pub struct ProjectRows;
+
+/// Checked on `supervisor:<s>:project:<namespace>`. Its supervisor need not exist.
+pub struct OneProject {
+    pub supervisor: String,
+    pub namespace: String,
+}
+
+/// A project to be made, on a supervisor that exists.
+pub struct ProjectToMake(pub OneProject);
+
 /// A kind of Capstan's own records, named `<kind>:<name>` in a KRN.
 #[derive(Clone, Copy)]
 pub struct RecordKind {

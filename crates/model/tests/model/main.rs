@@ -1,5 +1,6 @@
 #![cfg(test)]
 
+mod addresses;
 mod operations;
 mod policies;
 mod redaction;

@@ -5,6 +5,7 @@
 
 mod account;
 mod fleet;
+mod projects;
 mod records;
 
 use std::sync::Arc;
@@ -17,6 +18,7 @@ use model::{
 pub use self::{
     account::{Doorway, OwnSession},
     fleet::{ClusterHandle, SupervisorHandle, VisibleClusters},
+    projects::{Projects, project_resource},
     records::{Records, etag_of},
 };
 use crate::{Caller, Context, Service, audit::Outcome};

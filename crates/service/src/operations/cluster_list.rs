@@ -23,13 +23,14 @@ const SORT_KEYS: [(&str, Comparison<Listed>); 11] = [
 ];
 
 pub fn cluster_page(query: &ListClusters, clusters: VisibleClusters) -> Result<ClusterPage, Problem> {
-    let (search, window) = (Search::new(query.q.as_deref())?, Window::new(query.limit, query.offset)?);
+    let (mut search, window) = (Search::new(query.q.as_deref())?, Window::new(query.limit, query.offset)?);
+    let namespaces = search.take_values("namespace:");
     let (states, by_key) = (states(query.health.as_deref())?, order(query.sort.as_deref(), &SORT_KEYS)?);
     let clusters = clusters.only_on(query.supervisor.as_deref());
 
     let (mut counts, mut found) = (HealthCounts::default(), Vec::new());
     clusters.for_each(|listed| {
-        if search.matches(&listed.words) {
+        if search.matches(&listed.words) && (namespaces.is_empty() || namespaces.contains(&listed.row.namespace)) {
             counts.add(listed.row.health.state);
             if states.contains(&listed.row.health.state) {
                 found.push(listed.clone());

@@ -2,7 +2,7 @@
 
 use fleet::{Role, facts::Key, index::Index};
 use model::{
-    Problem, Window,
+    ClassSummary, Problem, Window,
     operation::{
         GetClusterClass, ListAvailabilityZones, ListClusterClasses, ListKubernetesVersions, ListNamespaces,
         ListVmClasses,
@@ -28,23 +28,36 @@ macro_rules! list {
     };
 }
 
-list!(ListClusterClasses, Role::Class, Index::classes, |class| format!("{}\n{}", class.name, class.namespace));
 list!(ListNamespaces, Role::Namespace, Index::namespaces, String::clone);
 list!(ListKubernetesVersions, Role::Cluster, Index::kubernetes_versions, String::clone);
 list!(ListAvailabilityZones, Role::Cluster, Index::availability_zones, String::clone);
 list!(ListVmClasses, Role::Cluster, Index::vm_classes, |class| class.name.clone());
 
+fn visible_classes(handle: &SupervisorHandle) -> Result<Vec<ClassSummary>, Problem> {
+    handle.supervisor.require(Role::Class)?;
+    let mut classes = handle.supervisor.index().classes();
+    classes.retain(|class| handle.shows_classes_in(&class.namespace));
+    Ok(classes)
+}
+
+impl Perform for ListClusterClasses {
+    async fn perform(self, (): (), handle: SupervisorHandle) -> Performed<Self> {
+        let (classes, window) = (visible_classes(&handle)?, Window::new(self.limit, self.offset)?);
+        let words = |class: &ClassSummary| format!("{}\n{}", class.name, class.namespace);
+        search_page(classes, self.q.as_deref(), window, words).map(Output::from)
+    }
+}
+
 impl Perform for GetClusterClass {
     async fn perform(self, (): (), handle: SupervisorHandle) -> Performed<Self> {
-        handle.supervisor.require(Role::Class)?;
-        let (index, name) = (handle.supervisor.index(), &self.name);
-        let holders =
-            || index.classes().into_iter().filter(|class| class.name == *name).map(|class| class.namespace).collect();
-        let namespaces: Vec<String> = self.namespace.map_or_else(holders, |namespace| vec![namespace]);
+        let (mut classes, name) = (visible_classes(&handle)?, &self.name);
+        classes.retain(|class| class.name == *name && self.namespace.as_ref().is_none_or(|it| *it == class.namespace));
+        let namespaces: Vec<String> = classes.into_iter().map(|class| class.namespace).collect();
         if namespaces.len() > 1 {
             let choices = namespaces.join(", ");
             return Err(Problem::new(409, format!("Several classes are named {name}. Choose a namespace: {choices}.")));
         }
+        let index = handle.supervisor.index();
         let class = namespaces.first().and_then(|namespace| index.class(&Key::new(namespace, name)));
         class.map(Output::from).ok_or_else(|| Problem::not_found(format_args!("Class {name}")))
     }

@@ -24,6 +24,11 @@ impl Search {
         ))
     }
 
+    /// Takes out the words that start with `prefix`, and returns what follows it in each.
+    pub fn take_values(&mut self, prefix: &str) -> Vec<String> {
+        self.0.extract_if(.., |word| word.starts_with(prefix)).map(|word| word[prefix.len()..].to_owned()).collect()
+    }
+
     /// `words` is in lower case, with each field on a line of its own.
     pub fn matches(&self, words: &str) -> bool {
         self.0.iter().all(|needle| words.contains(needle))
