@@ -45,6 +45,8 @@ fn Pages() -> impl IntoView {
             <Route path=path!("/s/:supervisor/clusters/:namespace/:name/timeline") view={Lazy::<TimelineRoute>::new()} />
             <Route path=path!("/settings") view=settings::SettingsPage />
             <Route path=path!("/settings/groups") view={Lazy::<settings::GroupsRoute>::new()} />
+            <Route path=path!("/settings/projects") view={Lazy::<settings::ProjectsRoute>::new()} />
+            <Route path=path!("/settings/audit") view={Lazy::<settings::AuditRoute>::new()} />
             <Route path=path!("/settings/licence") view={Lazy::<settings::LicenseRoute>::new()} />
             <Route path=path!("/settings/kubeconfigs") view={Lazy::<settings::KubeconfigsRoute>::new()} />
             <Route path=path!("/settings/sites") view={Lazy::<settings::SitesRoute>::new()} />

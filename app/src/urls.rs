@@ -51,6 +51,11 @@ pub fn after_sign_in(next: Option<&str>) -> String {
     next.filter(is_ours).map_or_else(fleet, str::to_owned)
 }
 
+/// Leads to the identity provider, and from there to `next`.
+pub fn single_sign_on(next: Option<&str>) -> String {
+    with_query(&under_base("/auth/oidc/start"), &[("next", next.unwrap_or_default())])
+}
+
 /// A form posts here to sign out.
 pub fn sign_out() -> String {
     under_base("/logout")

@@ -2,6 +2,8 @@
 
 mod caller;
 pub mod config;
+mod license;
+mod oidc;
 mod pages;
 mod problem;
 mod rest;
@@ -44,7 +46,7 @@ pub async fn serve(config: Config) -> anyhow::Result<()> {
     app::urls::set_base(public_url.base.clone());
     _ = any_spawner::Executor::init_tokio();
 
-    let (service, generated_password) = Service::start(config.service_settings()?).await?;
+    let (service, generated_password) = Service::start(config.service_settings(&public_url)?).await?;
     if let Some(password) = generated_password {
         println!("Sign in as admin with this password, which is shown only once: {password}");
     }

@@ -18,7 +18,7 @@ use tower_sessions::{
     cookie::{SameSite, time::Duration},
 };
 
-use crate::{Console, pages, problem::Failure, rest, sign_in, site, stream};
+use crate::{Console, oidc, pages, problem::Failure, rest, sign_in, site, stream};
 
 /// Counted from sign-in, since nothing writes to a session afterwards.
 const SESSION_LIFETIME: Duration = Duration::hours(24);
@@ -51,6 +51,8 @@ pub fn router(console: Arc<Console>) -> anyhow::Result<Router> {
         .route(&under_base(STREAM_PATH), get(stream::handle))
         .route(&under_base("/api/{*route}"), any(rest::handle))
         .route(&urls::sign_in(None), get(pages::handle).post(sign_in::sign_in))
+        .route(&urls::single_sign_on(None), get(oidc::start))
+        .route(&under_base(oidc::CALLBACK_PATH), get(oidc::callback))
         .route(&urls::sign_out(), post(sign_in::sign_out))
         .route(&urls::fleet(), get(pages::handle))
         .route(&under_base("/{*page}"), get(pages::handle))

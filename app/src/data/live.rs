@@ -3,7 +3,10 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use model::{Problem, operation::Operation};
+use model::{
+    Problem,
+    operation::{Answer, Operation},
+};
 
 use super::{
     Backend, call,
@@ -58,14 +61,20 @@ pub fn use_live_when<O: Operation<Body = ()>>(
     Live { url, slot, result: Memo::new_with_compare(decode, |_, _| true) }
 }
 
+/// The answer that the page was rendered with. It is not followed, so it suits a page that can have no stream.
+pub fn use_rendered<O: Operation<Body = ()>>(operation: &O) -> Option<O::Output> {
+    call::decode(&at_hand(&operation.url())?).ok()
+}
+
+fn at_hand(url: &str) -> Option<Answer> {
+    match use_context::<Backend>() {
+        Some(backend) => Some((backend.read)(url)),
+        None => watches::known(url),
+    }
+}
+
 fn follow(url: Memo<Option<String>>) -> Slot {
-    let first = |url: String| {
-        let answer = match use_context::<Backend>() {
-            Some(backend) => Some((backend.read)(&url)),
-            None => watches::known(&url),
-        };
-        Some((url, answer?))
-    };
+    let first = |url: String| at_hand(&url).map(|answer| (url, answer));
     let slot = RwSignal::new(url.get_untracked().and_then(first));
     Effect::new(move || match url.get() {
         Some(url) => {

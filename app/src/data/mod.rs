@@ -12,5 +12,5 @@ mod watches;
 
 pub use boot::{BOOT_ELEMENT, Backend, Boot, finish_hydration, load_boot, set_status, use_hydrated, use_now};
 pub use call::{call, call_if_unchanged};
-pub use live::{Live, use_live, use_live_when};
+pub use live::{Live, use_live, use_live_when, use_rendered};
 pub use stream::use_connected;

@@ -6,6 +6,7 @@
 mod choice;
 pub mod document;
 mod entries;
+mod file;
 mod flow;
 pub mod focus;
 mod frame;
@@ -20,6 +21,7 @@ mod wizard;
 
 pub use choice::{Binding, Choice, SelectField, SwitchField, choices};
 pub use entries::map_entries;
+pub use file::FileLoader;
 pub use flow::{each, repeat, when};
 pub use frame::{Caption, FieldGroup, Highlight};
 pub use names::{NamesField, Suggestion};

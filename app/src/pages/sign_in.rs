@@ -1,10 +1,13 @@
 //! Sign-in: a plain form, which once hydrated reports a refusal in place.
 
 use leptos::{ev::SubmitEvent, html, prelude::*, task::spawn_local};
-use model::{Credentials, operation::SignIn};
+use model::{
+    Credentials,
+    operation::{GetSignInOptions, SignIn, SignOnFailure},
+};
 
 use crate::{
-    data::call,
+    data::{call, use_rendered},
     kit::{Button, Notice, PageTitle, Tone, Variant},
     listing::Listing,
     shell::Logo,
@@ -41,6 +44,21 @@ pub fn SignInPage() -> impl IntoView {
         });
     };
     let notice = |error: String| view! { <div role="alert"><Notice tone=Tone::Bad>{error}</Notice></div> };
+    let provider = use_rendered(&GetSignInOptions {}).and_then(|options| options.provider);
+    let has_provider = provider.is_some();
+    let failure = refusal.as_deref().and_then(SignOnFailure::from_code).map(|failure| notice(failure.message().into()));
+    // A form may not lead to another site, and `external` keeps the router out of it.
+    let single_sign_on = provider.map(|name| {
+        view! {
+            <a class="button primary h-auto min-h-9 whitespace-normal" rel="external" href=urls::single_sign_on(next.as_deref())>
+                {format!("Continue with {name}")}
+            </a>
+            {failure}
+            <p class="flex items-center gap-3 text-xs text-muted before:flex-1 before:border-t after:flex-1 after:border-t">
+                "or with a password"
+            </p>
+        }
+    });
     view! {
         <PageTitle text="Sign in" />
         <main class="mx-auto flex w-full max-w-sm flex-col items-center gap-6 px-4 pt-[16vh] pb-8">
@@ -55,6 +73,7 @@ pub fn SignInPage() -> impl IntoView {
                     <h1 class="text-xl font-semibold tracking-tight">"Sign in"</h1>
                     <p class="text-muted">"to see and run your clusters."</p>
                 </div>
+                {single_sign_on}
                 <label class="flex flex-col gap-1.5 font-medium">
                     "Username"
                     <input
@@ -64,7 +83,7 @@ pub fn SignInPage() -> impl IntoView {
                         autocapitalize="none"
                         spellcheck="false"
                         required
-                        autofocus
+                        autofocus=!has_provider
                         node_ref=username
                     />
                 </label>
@@ -80,7 +99,7 @@ pub fn SignInPage() -> impl IntoView {
                     />
                 </label>
                 {move || error.get().map(notice)}
-                <Button variant=Variant::Primary submit=true busy>"Sign in"</Button>
+                <Button variant=if has_provider { Variant::Secondary } else { Variant::Primary } submit=true busy>"Sign in"</Button>
             </form>
             <p class="text-center text-xs text-balance text-faint">
                 "On a new installation the user is admin. Its password is CAPSTAN_ADMIN_PASSWORD, or the one printed at the first start."

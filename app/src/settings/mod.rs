@@ -2,19 +2,23 @@
 //!
 //! A section is a line in [`SECTIONS`], and a lazy route whose view is [`frame`]. This file is in the first WASM file.
 
+mod audit;
 mod groups;
 mod kubeconfigs;
 mod license;
 mod list;
 mod sites;
+mod projects;
 mod suggestions;
 
+pub use audit::AuditRoute;
 pub use groups::GroupsRoute;
 pub use kubeconfigs::KubeconfigsRoute;
 use leptos::prelude::*;
 use leptos_router::{NavigateOptions, hooks::use_navigate};
 pub use license::LicenseRoute;
 use model::{Problem, access::Action};
+pub use projects::ProjectsRoute;
 pub use sites::SitesRoute;
 
 use crate::{
@@ -37,8 +41,10 @@ pub struct Section {
 /// In the order users, groups, policies, simulator, projects, kubeconfigs, sites, audit, licence.
 pub const SECTIONS: &[Section] = &[
     Section { key: "groups", title: "Groups", glyph: Glyph::USERS, action: Action::IamListGroups },
+    Section { key: "projects", title: "Projects", glyph: Glyph::FOLDER, action: Action::ProjectList },
     Section { key: "kubeconfigs", title: "Kubeconfigs", glyph: Glyph::SERVER, action: Action::KubeconfigList },
     Section { key: "sites", title: "Sites", glyph: Glyph::PIN, action: Action::SiteList },
+    Section { key: "audit", title: "Audit log", glyph: Glyph::LIST, action: Action::AuditList },
     Section { key: "licence", title: "Licence", glyph: Glyph::CHECK_CIRCLE, action: Action::LicenseUpdate },
 ];
 

@@ -1,5 +1,6 @@
 //! The frame around every page but sign-in.
 
+mod license_strip;
 mod palette;
 mod sidebar;
 mod theme;
@@ -13,7 +14,8 @@ use model::{
     operation::{GetViewer, ListSupervisors},
 };
 
-use self::{palette::Palette, sidebar::Sidebar, theme::ThemeChoice, top_bar::TopBar};
+pub use self::license_strip::license_tone;
+use self::{license_strip::LicenseStrip, palette::Palette, sidebar::Sidebar, theme::ThemeChoice, top_bar::TopBar};
 use crate::{
     data::use_live,
     kit::{Glyph, Icon, Toaster},
@@ -68,6 +70,7 @@ pub fn Shell(children: Children) -> impl IntoView {
         <Sidebar place />
         <div class="lg:pl-52">
             <TopBar place theme searching />
+            <LicenseStrip />
             <main
                 id="main"
                 class="mx-auto flex max-w-[110rem] flex-col gap-4 px-4 pt-5 pb-12 outline-none lg:px-6"

@@ -96,11 +96,23 @@ impl Service {
         if context.caller.is_none() && !O::Target::PUBLIC {
             return Err(Problem::signed_out());
         }
-        let (operation, body): (O, O::Body) = (read_parameters(parameters)?, read_body(body)?);
+        let input = read_parameters::<O>(parameters).and_then(|operation| Ok((operation, read_body::<O::Body>(body)?)));
         let actor = context.caller.as_ref().map(|caller| caller.viewer.username.as_str());
         let entry = |resource| Entry { context, actor, operation: declaration, resource };
+        let request = Request { service: self, context, action: declaration.action };
 
-        let admitted = operation.target(&body).admit(&Request { service: self, context, action: declaration.action });
+        // Whatever the input, so that nobody corrects a request which cannot succeed.
+        if let Some(problem) = self.licensing.refusal(declaration, context) {
+            let resource = input.ok().and_then(|(operation, body)| match operation.target(&body).admit(&request) {
+                Ok(admission) => admission.resource,
+                Err(refusal) => refusal.audit.map(|(_, resource)| resource),
+            });
+            self.audit_refusal(Entry { resource: resource.as_deref(), ..entry(None) }, Outcome::Denied).await?;
+            return Err(problem);
+        }
+
+        let (operation, body) = input?;
+        let admitted = operation.target(&body).admit(&request);
         let Admission { handle, resource } = match admitted {
             Ok(admission) => admission,
             Err(Refusal { problem, audit }) => {
