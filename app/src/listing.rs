@@ -16,7 +16,9 @@ use crate::{
     text, urls,
 };
 
-const PARAMETERS: [&str; 6] = ["tab", "supervisor", "q", "health", "sort", "offset"];
+const PARAMETERS: [&str; 13] = [
+    "tab", "supervisor", "q", "health", "sort", "actor", "operation", "resource", "outcome", "interface", "from", "to", "offset",
+];
 const TYPING_PAUSE: Duration = Duration::from_millis(100);
 pub const PAGE_SIZE: usize = Window::DEFAULT_LIMIT;
 

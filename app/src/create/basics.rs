@@ -33,10 +33,14 @@ pub fn basics(creation: Creation, outline: &Outline, placed: AnyView) -> AnyView
 
 fn namespace(creation: Creation) -> AnyView {
     let (field, list) = (creation.form.field("namespace"), creation.offers.namespaces);
-    let caption = Caption::new("Namespace").required().hint("It need not be the class's namespace.");
-    let suggestions = names(list);
+    let (projects, caption) = (creation.projects.choices, Caption::new("Namespace").required());
+    let is_confined = !projects.read().is_empty();
+    let (suggestions, caption) = match is_confined {
+        true => (projects.into(), caption.hint("The project that the cluster belongs to.")),
+        false => (names(list), caption.hint("It need not be the class's namespace.")),
+    };
     // Decided once, so that the control is not swapped while it is in use.
-    match list.data().is_some_and(|page| page.total > 0 && page.total == page.items.len()) {
+    match is_confined || list.data().is_some_and(|page| page.total > 0 && page.total == page.items.len()) {
         true => {
             let options = Signal::derive(move || choices(suggestions.get().into_iter().map(Value::from)));
             view! { <SelectField field caption options /> }.into_any()

@@ -7,6 +7,7 @@ mod machines;
 mod network;
 mod overrides;
 mod page;
+mod project;
 mod review;
 mod spec;
 mod state;

@@ -20,6 +20,8 @@ use crate::form::{
 };
 
 pub const GROUP_LISTS: [&str; 2] = ["workerGroups", "workerPools"];
+/// Where the document remembers which CIDRs were filled in for the user, as opposed to typed.
+pub const PROPOSED: &str = "\0proposed";
 
 /// What a new cluster of this class starts as. `running` is the newest version that the supervisor knows.
 pub fn suggested(class: &ClusterClass, running: Option<&String>) -> ClusterSpec {
@@ -133,6 +135,7 @@ fn items(list: &Value) -> impl Iterator<Item = &Value> {
 fn without_hidden(document: &Value, outline: &Outline) -> Value {
     let variables = Scope { schema: &outline.variables, value: document.get("variables") };
     let mut shown = document.clone();
+    shown.as_object_mut().map(|fields| fields.remove(PROPOSED));
     for_each_variable_set(&mut shown, &mut |set| {
         // An override follows the cluster's toggles, as its field does.
         let Some(set) = set.as_object_mut() else { return };

@@ -9,6 +9,7 @@ use leptos_router::{
 };
 use model::{
     ClassSummary, ClusterClass, FieldError, Page, VmClass, Window,
+    access::Action,
     operation::{
         GetClusterClass, GetViewer, ListAvailabilityZones, ListKubernetesVersions, ListNamespaces, ListVmClasses,
     },
@@ -18,12 +19,14 @@ use serde_json::{Value, json};
 
 use super::{
     draft::Draft,
+    project::{Projects, propose_cidrs},
     spec,
     step::{Outline, Step},
 };
 use crate::{
     data::{Live, use_hydrated, use_live, use_live_when},
     form::{Form, STEP_HEADING, focus},
+    shell::use_session,
     urls,
 };
 
@@ -42,8 +45,10 @@ pub struct Offers {
 impl Offers {
     fn new(supervisor: StoredValue<String>) -> Self {
         let (name, limit) = (move || supervisor.get_value(), Some(Window::MAX_LIMIT));
+        let session = use_session();
+        let namespaces = move || ListNamespaces { supervisor: name(), limit, ..Default::default() };
         Self {
-            namespaces: use_live(move || ListNamespaces { supervisor: name(), limit, ..Default::default() }),
+            namespaces: use_live_when(move || session.may(Action::DiscoveryListNamespaces).then(namespaces)),
             versions: use_live(move || ListKubernetesVersions { supervisor: name(), ..Default::default() }),
             zones: use_live(move || ListAvailabilityZones { supervisor: name(), limit, ..Default::default() }),
             vm_classes: use_live(move || ListVmClasses { supervisor: name(), limit, ..Default::default() }),
@@ -61,6 +66,7 @@ pub struct Creation {
     pub supervisor: StoredValue<String>,
     pub form: Form,
     pub offers: Offers,
+    pub projects: Projects,
     /// The class in the URL.
     pub chosen: Memo<Option<ClassId>>,
     pub live_class: Live<ClusterClass>,
@@ -94,10 +100,12 @@ impl Creation {
             }
         });
         let (viewer, hydrated, navigate) = (use_live(GetViewer::default), use_hydrated(), use_navigate());
+        let (form, offers) = (Form::new(json!({})), Offers::new(supervisor));
         let creation = Self {
             supervisor,
-            form: Form::new(json!({})),
-            offers: Offers::new(supervisor),
+            form,
+            offers,
+            projects: Projects::new(supervisor, form, offers.namespaces),
             chosen,
             live_class,
             outline,
@@ -113,6 +121,7 @@ impl Creation {
         };
         creation.keep_draft();
         creation.follow_steps();
+        propose_cidrs(creation);
         creation
     }
 
@@ -211,7 +220,7 @@ impl Creation {
                 form.document.set(draft.load().unwrap_or_else(|| json!({})));
             }
             // The lists come first, so that no default arrives after the user has begun.
-            let has_offers = !offers.versions.pending() && !offers.namespaces.pending();
+            let has_offers = !offers.versions.pending() && !offers.namespaces.pending() && !self.projects.all.pending();
             if let Some(class) = self.current_class().filter(|_| has_offers && self.outline().is_none()) {
                 untrack(|| self.begin(&class));
             }
@@ -232,6 +241,7 @@ impl Creation {
             carry_over(&self.form.document.get(), &mut document);
             self.form.document.set(document);
         }
+        self.projects.settle_namespace();
         self.form.errors.set(Vec::new());
         self.adopt(class);
     }

@@ -31,10 +31,12 @@ impl Glyph {
     pub const COPY: Self = Self("M9 9h11v11H9zM5 15H4V4h11v1");
     pub const CROSS_CIRCLE: Self = circled!("M9 9l6 6m0-6-6 6");
     pub const DOWNLOAD: Self = Self("M12 4v11m-5-5 5 5 5-5M5 20h14");
+    pub const FOLDER: Self = Self("M3 5h6l2 3h10v11H3z");
     pub const GRID: Self = Self("M4 4h6v6H4zm10 0h6v6h-6zM4 14h6v6H4zm10 0h6v6h-6z");
     pub const INFO: Self = circled!("M12 11v5m0-8h.01");
     pub const KEY: Self = Self("M8 11a4.5 4.5 0 1 0 .01 0M11.2 12.3 20 3.5m-3.5 3.5 3 3");
     pub const LAYERS: Self = Self("m12 3 9 5-9 5-9-5zM3 12l9 5 9-5M3 16l9 5 9-5");
+    pub const LIST: Self = Self("M9 6h11M9 12h11M9 18h11M4 6h.01M4 12h.01M4 18h.01");
     pub const LOCK: Self = Self("M5 11h14v9H5zm3 0V8a4 4 0 0 1 8 0v3");
     pub const LOGO: Self =
         Self("M12 7a5 5 0 1 0 .01 0M12 2v5m0 10v5M3.3 7l4.4 2.5m8.6 5 4.4 2.5M3.3 17l4.4-2.5m8.6-5L20.7 7M12 12h.01");

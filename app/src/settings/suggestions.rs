@@ -18,7 +18,6 @@ pub fn users() -> Signal<Vec<Suggestion>> {
     })
 }
 
-#[allow(dead_code)]
 pub fn groups() -> Signal<Vec<Suggestion>> {
     let list = || ListGroups { limit: ALL, ..ListGroups::default() };
     of(Action::IamListGroups, list, |it| Some(Suggestion::new(&it.name, &it.description)))
