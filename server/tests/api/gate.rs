@@ -2,12 +2,26 @@
 
 use leptos::prelude::*;
 use model::operation::{DECLARATIONS, Declaration, Method};
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::support::{Answer, Caller, Console, column, spec, stream_path};
+use crate::support::{Answer, Caller, Console, PASSWORD, column, spec, statements_of, stream_path};
 
-/// Names that really exist, by the segment before each placeholder.
-fn fill(template: &str, supervisor: &str) -> String {
+/// Operations that need no sign-in, and those that need no grant. Nothing joins either list unnoticed.
+const PUBLIC: [&str; 2] = ["SignIn", "GetSignInOptions"];
+const ABOUT_ONESELF: [&str; 9] = [
+    "SignOut",
+    "GetViewer",
+    "ChangePassword",
+    "ListSignIns",
+    "EndSignIn",
+    "ListTokens",
+    "CreateToken",
+    "DeleteToken",
+    "GetLicense",
+];
+
+/// Names that really exist, by the segment before each placeholder. `record` names one of Capstan's own.
+fn fill(template: &str, supervisor: &str, record: &str) -> String {
     let mut path = Vec::new();
     for segment in template.split('/') {
         path.push(match (path.last().copied(), segment) {
@@ -15,6 +29,7 @@ fn fill(template: &str, supervisor: &str) -> String {
             (_, "{namespace}") => "proj-payments",
             (Some("cluster-classes"), "{name}") => "talos-kubevirt",
             (Some("clusters" | "proj-payments"), "{name}") => "ledger",
+            (_, "{name}" | "{id}") => record,
             _ if segment.contains('{') => panic!("the walk has no real name for {segment} in {template}"),
             _ => segment,
         });
@@ -22,10 +37,37 @@ fn fill(template: &str, supervisor: &str) -> String {
     path.join("/")
 }
 
-async fn call(caller: &Caller, operation: &Declaration, supervisor: &str) -> Answer {
-    let request = caller.request(operation.method.name(), &fill(operation.path, supervisor));
-    Answer::to(if operation.method == Method::Post { request.json(&spec("proj-demo", "walked")) } else { request })
-        .await
+/// Enough of a body to reach the gate.
+fn body(operation: &Declaration, record: &str) -> Value {
+    match operation.name {
+        "CreateCluster" | "PreviewCluster" => spec("proj-demo", "walked"),
+        "Simulate" => json!({ "username": record }),
+        "ToggleKubeconfig" => json!({ "enabled": true }),
+        "SetAuditRetention" => json!({ "days": 365 }),
+        _ => json!({}),
+    }
+}
+
+async fn call(caller: &Caller, operation: &Declaration, supervisor: &str, record: &str) -> Answer {
+    let request = caller.request(operation.method.name(), &fill(operation.path, supervisor, record));
+    Answer::to(if operation.method == Method::Get { request } else { request.json(&body(operation, record)) }).await
+}
+
+/// One of each kind of record, all named `walked` and all saying something that must not get out.
+async fn furnish(admin: &Caller, lab: &lab::Lab) {
+    let statements = statements_of(&[("Allow", "site:List", "site:Frankfurt")]);
+    let records = [
+        ("iam/users", json!({ "username": "walked", "password": PASSWORD, "displayName": "Frankfurt" })),
+        ("iam/groups", json!({ "name": "walked", "description": "Frankfurt" })),
+        ("iam/policies", json!({ "name": "walked", "statements": statements })),
+        ("sites", json!({ "name": "walked", "description": "Frankfurt" })),
+        ("kubeconfigs", json!({ "name": "walked", "text": lab.supervisor("ams-legacy").kubeconfig() })),
+        ("supervisors/fra-prod/projects", json!({ "namespace": "proj-payments", "description": "Frankfurt" })),
+    ];
+    for (kind, record) in records {
+        let made = admin.post(&format!("/api/{kind}"), record).await;
+        assert_eq!(made.status, 201, "{kind}: {}", made.text);
+    }
 }
 
 /// What only a caller with grants can have been told.
@@ -38,7 +80,7 @@ fn assert_tells_nothing(route: &str, text: &str) {
 fn pages() -> Vec<String> {
     let routes = leptos_axum::generate_route_list(|| view! { <app::App /> });
     assert!(routes.len() >= 6);
-    routes.iter().map(|route| fill(route.path(), "fra-prod")).chain(["/no/such/page".into()]).collect()
+    routes.iter().map(|route| fill(route.path(), "fra-prod", "walked")).chain(["/no/such/page".into()]).collect()
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -46,40 +88,19 @@ async fn every_route_refuses_a_stranger_and_shows_nothing_without_grants() {
     let lab = lab::Lab::demo(lab::Options::default()).await.unwrap();
     let (console, admin) = Console::over(&lab).await;
     let (stranger, nobody) = (console.stranger(), console.user("nobody", &[]).await);
+    furnish(&admin, &lab).await;
     assert_eq!(leptos::server_fn::axum::server_fn_paths().count(), 0, "a server function would bypass the gate");
-
-    let about_oneself = ["SignIn", "SignOut", "GetViewer"];
-    for operation in DECLARATIONS.iter().filter(|it| it.name != "SignIn") {
-        let (name, watch) = (operation.name, stream_path(&fill(operation.path, "fra-prod")) + "&once=true");
-        let refused = call(&stranger, operation, "fra-prod").await;
-        assert_eq!((refused.status, refused.header("content-type")), (401, "application/problem+json"), "{name}");
-        assert_eq!(stranger.get(&watch).await.status, 401, "{name}");
-        assert_eq!(operation.action.is_none(), about_oneself.contains(&name), "{name} needs an action");
-        if operation.action.is_none() {
-            continue;
-        }
-
-        let (hidden, missing) =
-            (call(&nobody, operation, "fra-prod").await, call(&nobody, operation, "no-where").await);
-        let is_empty_list = hidden.status == 200 && hidden.json["total"] == 0 && hidden.json["items"] == json!([]);
-        assert!(
-            if operation.path.contains('{') { hidden.status == 404 } else { is_empty_list },
-            "{name}: {}",
-            hidden.text
-        );
-        assert_eq!(hidden.text.replace("fra-prod", "no-where"), missing.text, "{name} tells hidden from missing");
-        assert_tells_nothing(name, &nobody.get(&watch).await.text);
-
-        // The same request works for the admin, so each refusal above was the gate's.
-        assert_eq!(call(&admin, operation, "fra-prod").await.status, operation.status, "{name}");
-        assert_eq!(admin.get(&watch).await.text.contains(r#""answer":{"data""#), operation.is_live(), "{name}");
-    }
 
     for page in pages().iter().filter(|page| *page != "/login") {
         let sent_away = stranger.get(page).await;
         assert!(sent_away.status == 303 && sent_away.header("location").starts_with("/console/login"), "{page}");
         let bare = nobody.get(page).await;
-        assert_eq!(bare.status, if page == "/" { 200 } else { 404 }, "{page}");
+        let is_for_everyone = ["/", "/account"].contains(&page.as_str());
+        assert!(
+            if is_for_everyone { bare.status == 200 } else { [403, 404].contains(&bare.status) },
+            "{page}: {}",
+            bare.status
+        );
         assert_tells_nothing(page, &bare.text);
         let full = admin.get(page).await;
         assert_eq!(full.status, if page == "/no/such/page" { 404 } else { 200 }, "{page}");
@@ -90,9 +111,43 @@ async fn every_route_refuses_a_stranger_and_shows_nothing_without_grants() {
     }
     assert_tells_nothing("/login", &stranger.get("/login").await.text);
 
+    let mut operations: Vec<&Declaration> = DECLARATIONS.iter().filter(|it| !PUBLIC.contains(&it.name)).collect();
+    operations.sort_by_key(|operation| operation.method == Method::Delete);
+    for operation in operations {
+        let (name, watch) = (operation.name, stream_path(&fill(operation.path, "fra-prod", "walked")) + "&once=true");
+        let refused = call(&stranger, operation, "fra-prod", "walked").await;
+        assert_eq!((refused.status, refused.header("content-type")), (401, "application/problem+json"), "{name}");
+        assert_eq!(stranger.get(&watch).await.status, 401, "{name}");
+        assert_eq!(operation.action.is_none(), ABOUT_ONESELF.contains(&name), "{name} needs an action");
+        assert_tells_nothing(name, &nobody.get(&watch).await.text);
+        if operation.action.is_none() {
+            continue;
+        }
+
+        let hidden = call(&nobody, operation, "fra-prod", "walked").await;
+        let is_empty_list = hidden.status == 200 && hidden.json["total"] == 0 && hidden.json["items"] == json!([]);
+        let names_something = operation.path.contains('{') || name == "Simulate";
+        assert!(
+            if names_something { hidden.status == 404 } else { is_empty_list || hidden.status == 403 },
+            "{name}: {}",
+            hidden.text
+        );
+        let missing = call(&nobody, operation, "no-where", "absent").await;
+        let renamed = hidden.text.replace("fra-prod", "no-where").replace("walked", "absent");
+        assert_eq!(renamed, missing.text, "{name} tells hidden from missing");
+
+        // The same request passes for the admin, so each refusal above was the gate's.
+        if operation.method == Method::Get {
+            assert_eq!(admin.get(&watch).await.text.contains(r#""answer":{"data""#), operation.is_live(), "{name}");
+        }
+        let passed = call(&admin, operation, "fra-prod", "walked").await;
+        assert!([operation.status, 409, 422].contains(&passed.status), "{name}: {}", passed.text);
+    }
+
     let audit = console.audit().await;
     let walked = "CreateCluster krn:capstan:supervisor:fra-prod:project:proj-demo:cluster:walked";
-    for row in [format!("nobody {walked} denied"), format!("admin {walked} succeeded")] {
+    let download = "admin DownloadKubeconfig krn:capstan:kubeconfig:walked succeeded".to_owned();
+    for row in [format!("nobody {walked} denied"), format!("admin {walked} succeeded"), download] {
         assert!(audit.contains(&row), "{row} is not in {audit:#?}");
     }
     assert!(!audit.iter().any(|row| row.starts_with("admin ListClusters")));
