@@ -56,7 +56,7 @@ test("a supervisor is registered from a UTF-16 file, changed, disabled and delet
   await page.getByRole("button", { name: "Save" }).click();
   await expect(row(page, "ams")).not.toContainText(/vmware|Amsterdam/);
 
-  await page.getByRole("link", { name: "Replace the credential of ams" }).click();
+  await page.getByRole("link", { name: "Replace credential ams" }).click();
   await page.getByRole("textbox", { name: "Kubeconfig" }).fill(await readFile(kubeconfigOf("sin-edge"), "utf8"));
   await page.getByRole("button", { name: "Replace", exact: true }).click();
   await expect(row(page, "ams")).toContainText(/Unreachable.*cannot be reached/);
@@ -140,4 +140,16 @@ test("someone who may only list one kubeconfig is offered nothing", async ({ pag
   await expect(page.getByRole("rowheader")).toHaveText(["fra-prod"]);
   await expect(row(page, "fra-prod").locator("a, button")).toHaveCount(0);
   await expect(page.getByRole("button", { name: "Register supervisor" })).toHaveCount(0);
+});
+
+test("someone who may upload but not check types the context", async ({ otherConsole, pageOf }) => {
+  const running = await otherConsole({});
+  const page = await pageOf(await makeUser(running, "uploader", [allow(["kubeconfig:List", "kubeconfig:Upload"])]), running);
+  await visit(page, "settings/kubeconfigs?new=supervisor");
+  await expect(page.getByRole("button", { name: "Check connection" })).toHaveCount(0);
+  await page.getByRole("textbox", { name: "Kubeconfig" }).fill(await withPluginContext());
+  await page.getByRole("textbox", { name: "Context" }).fill("robot");
+  await page.getByRole("textbox", { name: "Name" }).fill("typed");
+  await page.getByRole("button", { name: "Register", exact: true }).click();
+  await expect(row(page, "typed")).toContainText(/Ready.*vmware/);
 });

@@ -34,7 +34,13 @@ pub(crate) async fn run(api: Result<Api, String>) -> Check {
     };
     if let Err(failure) = outcome {
         check.reachable |= failure.code().is_some();
-        check.fault = Some(failure.without_body().to_string());
+        check.fault = Some(match failure.code() {
+            // Any user that it knows may ask all of this.
+            Some(403) => {
+                "The API server answered 403. It may not know this credential, and take it as anonymous.".into()
+            }
+            _ => failure.without_body().to_string(),
+        });
     }
     check
 }

@@ -2,7 +2,7 @@
 //! a new one is written from the permitted inline fields of one context.
 
 use kube::config::{Kubeconfig, KubeconfigError};
-use model::kubeconfig::{ContextRow, MAX_KUBECONFIG_BYTES, TOO_LARGE};
+use model::kubeconfig::ContextRow;
 use serde_json::{Map, Value, json};
 use serde_saphyr::Error as YamlError;
 
@@ -12,6 +12,7 @@ use crate::{
     kubeconfig::{Connection, Descriptor, default_context, describe, entries_of, open},
 };
 
+const MAX_KUBECONFIG_BYTES: usize = 512 << 10;
 const MAX_CONTEXTS: usize = 500;
 const RUNS: &str = "it runs a program on Capstan's server";
 const READS: &str = "it names a file on Capstan's server (kubectl config view --minify --flatten embeds certificates)";
@@ -58,7 +59,7 @@ impl Submitted {
             return Err("Paste a kubeconfig, or choose its file.".into());
         }
         if text.len() > MAX_KUBECONFIG_BYTES {
-            return Err(TOO_LARGE.into());
+            return Err("It is larger than 512 KiB. Cut it down with kubectl config view --minify --flatten.".into());
         }
         limit_expansion(text)?;
         let kubeconfig = Kubeconfig::from_yaml(text).map_err(|error| describe(error, text))?;

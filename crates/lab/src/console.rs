@@ -12,7 +12,8 @@ use crate::{
 
 const USUAL_ADDRESS: &str = "127.0.0.1:3000";
 /// Settings that would point the console at something other than the lab and its temporary folder.
-const NOT_INHERITED: [&str; 4] = ["CAPSTAN_SUPERVISOR_HOSTS", "DATABASE_URL", "KUBECONFIG_PATH", "KUBERNETES_SERVICE_HOST"];
+const NOT_INHERITED: [&str; 4] =
+    ["CAPSTAN_SUPERVISOR_HOSTS", "DATABASE_URL", "KUBECONFIG_PATH", "KUBERNETES_SERVICE_HOST"];
 
 /// `capstan serve` with a fresh data folder, gone when dropped.
 pub struct Console {

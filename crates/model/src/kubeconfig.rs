@@ -5,8 +5,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::SupervisorState;
 
-pub const MAX_KUBECONFIG_BYTES: usize = 512 << 10;
-pub const TOO_LARGE: &str = "It is larger than 512 KiB. Cut it down with kubectl config view --minify --flatten.";
 /// Makes a service account with the rights that Capstan uses, and a kubeconfig for it that can be uploaded.
 pub const SERVICE_ACCOUNT_COMMANDS: &str = include_str!("service-account.sh");
 const MAX_NAME_CHARS: usize = 63;

@@ -1,7 +1,11 @@
 //! Ways in that need no sign-in, for whoever runs Capstan.
 
 use anyhow::{Context, bail};
-use model::{Problem, access::{ADMIN_POLICY, Resource}, account::password_fault};
+use model::{
+    Problem,
+    access::{ADMIN_POLICY, Resource},
+    account::password_fault,
+};
 use rand::distr::{Alphanumeric, SampleString};
 use store::{
     AuditRow, Store,

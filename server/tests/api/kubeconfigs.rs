@@ -96,6 +96,20 @@ async fn the_commands_make_a_credential_that_registers_and_lacks_no_right() {
     admin.put(&format!("{path}/enabled"), json!({ "enabled": true })).await;
     admin.until("/api/clusters", |list| list["total"] == 1).await;
 
+    let (supervisor, crd) = (
+        lab.supervisor("fra-prod"),
+        "/apis/apiextensions.k8s.io/v1/customresourcedefinitions/clusters.cluster.x-k8s.io",
+    );
+    let mut versions = supervisor.get(crd).await.unwrap()["spec"]["versions"].take();
+    versions.as_array_mut().unwrap().iter_mut().for_each(|version| version["served"] = false.into());
+    supervisor.merge_patch(crd, json!({ "spec": { "versions": versions } })).await.unwrap();
+    admin.until(path, |row| row["state"] == "notInstalled").await;
+    let check = admin.post(&format!("{path}/check"), json!({})).await.json;
+    assert_eq!(
+        [&check["reachable"], &check["fault"], &check["clusterApi"]],
+        [&json!(true), &Value::Null, &Value::Null]
+    );
+
     // The API server's reply to this names the Secret that was asked for.
     let server = admin.get(path).await.json["server"].as_str().unwrap().to_owned();
     let elsewhere = text.replace(&server, &format!("{server}/api/v1/namespaces/default/secrets"));

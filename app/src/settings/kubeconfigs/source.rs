@@ -2,23 +2,20 @@
 
 use std::time::Duration;
 
-use js_sys::{Reflect, Uint8Array};
-use leptos::{html, prelude::*, task::spawn_local};
+use leptos::{prelude::*, task::spawn_local};
 use model::{
     FieldError,
     access::Action,
-    kubeconfig::{CheckRequest, ContextRow, MAX_KUBECONFIG_BYTES, SERVICE_ACCOUNT_COMMANDS, TOO_LARGE},
+    kubeconfig::{CheckRequest, ContextRow, SERVICE_ACCOUNT_COMMANDS},
     operation::InspectKubeconfig,
 };
 use serde_json::Value;
-use wasm_bindgen::JsCast;
-use web_sys::Blob;
 
 use super::check::{Trial, trial_view};
 use crate::{
     data::call,
-    form::{Caption, Field, Form, Lines, SelectField, TextField, when},
-    kit::{Button, CopyButton, Glyph, Variant},
+    form::{Caption, Field, FileLoader, Form, Lines, SelectField, TextField, when},
+    kit::{CopyButton, Variant},
     shell::use_session,
 };
 
@@ -122,37 +119,12 @@ impl Source {
         view! {
             <div class="flex flex-col items-start gap-2 *:first:w-full [&_textarea]:max-h-44 [&_textarea]:min-h-28">
                 <TextField field=self.form.field("text") caption lines=Lines::Many placeholder="Paste YAML or JSON" />
-                {self.file_button()}
+                <FileLoader field=self.form.field("text") />
             </div>
-            {self.commands()}
             {when(move || !self.contexts.read().is_empty(), choose)}
             {when(move || !self.may_check.get(), type_in)}
+            {self.commands()}
             {when(move || self.may_check.get(), move || self.check())}
-        }
-        .into_any()
-    }
-
-    fn file_button(self) -> AnyView {
-        let (input, field) = (NodeRef::<html::Input>::new(), self.form.field("text"));
-        let load = move |_| {
-            let Some(input) = input.get_untracked() else { return };
-            let files = Reflect::get(&input, &"files".into());
-            let file = files.and_then(|files| Reflect::get_u32(&files, 0)).and_then(JsCast::dyn_into::<Blob>);
-            // So that choosing the same file again, once corrected, counts as a change.
-            input.set_value("");
-            let Ok(file) = file else { return };
-            spawn_local(async move {
-                match read_file(file).await {
-                    _ if self.may_check.is_disposed() => {}
-                    Ok(text) => field.set(text.into()),
-                    Err(fault) => self.show_fault(Some(fault.into())),
-                }
-            });
-        };
-        let pick = move |()| _ = input.get_untracked().map(|input| input.click());
-        view! {
-            <Button icon=Glyph::UPLOAD on_click=pick>"Choose a file"</Button>
-            <input type="file" hidden node_ref=input on:change=load />
         }
         .into_any()
     }
@@ -203,42 +175,5 @@ impl Source {
             });
         };
         trial_view(trial, disabled, Callback::new(start))
-    }
-}
-
-async fn read_file(file: Blob) -> Result<String, &'static str> {
-    // UTF-16 takes twice the room.
-    if file.size() > 2.0 * MAX_KUBECONFIG_BYTES as f64 {
-        return Err(TOO_LARGE);
-    }
-    let buffer = file.array_buffer().await.map_err(|_| "The file cannot be read.")?;
-    decode(&Uint8Array::new(&buffer).to_vec()).ok_or("The file is not text in UTF-8 or UTF-16.")
-}
-
-/// By its byte-order mark: Windows PowerShell redirects output as UTF-16.
-fn decode(bytes: &[u8]) -> Option<String> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| match bytes.as_chunks() {
-        (pairs, []) => String::from_utf16(&pairs.iter().copied().map(unit).collect::<Vec<_>>()).ok(),
-        _ => None,
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8(rest.into()).ok(),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_file_is_decoded_by_its_mark() {
-        let marked = "\u{feff}site: Zürich";
-        let utf16 = |bytes: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
-        for bytes in [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), marked.into(), marked[3..].into()] {
-            assert_eq!(decode(&bytes).as_deref(), Some("site: Zürich"));
-        }
-        assert_eq!((decode(&[0xff, 0xfe, 0x41]), decode(&[0xc3])), (None, None));
     }
 }
