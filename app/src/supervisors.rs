@@ -33,6 +33,10 @@ pub fn clusters_url(supervisor: &str) -> String {
     urls::with_query(&urls::fleet(), &[("supervisor", supervisor)])
 }
 
+pub fn namespace_url(supervisor: &str, namespace: &str) -> String {
+    urls::with_query(&urls::fleet(), &[("supervisor", supervisor), ("q", &format!("namespace:{namespace}"))])
+}
+
 /// Its overview, or its clusters for someone who may not see that.
 pub fn home_url(supervisor: &SupervisorRow) -> String {
     if supervisor.can.get_summary { urls::supervisor(&supervisor.name) } else { clusters_url(&supervisor.name) }

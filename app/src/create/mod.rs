@@ -16,8 +16,9 @@ mod summary;
 
 use leptos::prelude::*;
 use leptos_router::{LazyRoute, hooks::use_params_map, lazy_route};
+use model::access::Action;
 
-use crate::form::each;
+use crate::{form::each, settings::only_with};
 
 pub struct CreateClusterRoute;
 
@@ -28,8 +29,10 @@ impl LazyRoute for CreateClusterRoute {
     }
 
     fn view(_this: Self) -> AnyView {
+        only_with(Some(Action::ClusterCreate), || {
         let parameters = use_params_map();
         // Each supervisor has its own draft, so the wizard starts afresh for another one.
         each(move || parameters.read().get("supervisor").into_iter().collect(), page::page)
+})
     }
 }

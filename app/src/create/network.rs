@@ -1,25 +1,29 @@
 //! The cluster's ranges and endpoint, and its add-ons.
 
 use leptos::prelude::*;
-use model::spec::convention::TENANT_LB;
+use model::{project::Network, spec::convention::TENANT_LB};
 
-use super::step::Outline;
+use super::{project::Projects, step::Outline};
 use crate::form::{
     Binding, Caption, FieldGroup, Form, Notation, SwitchField, TextField,
     schema::{Node, humanize},
 };
 
-pub fn network(form: Form, variables: Node, placed: AnyView) -> AnyView {
+pub fn network(form: Form, projects: Projects, variables: Node, placed: AnyView) -> AnyView {
     let word = move |key: &str, caption: Caption, placeholder: &str| {
         view! { <TextField field=form.field(key) caption notation=Notation::Word placeholder /> }
     };
-    let range = |label: &str| Caption::new(label).hint("For dual stack, give two with a comma between.");
+    let range = |label: &str, network| match projects.has_range(network) {
+        true => Caption::new(label).hint("Left empty, it is the project's next free block."),
+        false => Caption::new(label).hint("For dual stack, give two with a comma between."),
+    };
     let endpoint = form.field("controlPlaneEndpoint");
     let endpoint_caption =
         Caption::new("API endpoint").hint("The provider normally assigns it. State it for a virtual IP of your own.");
     view! {
-        {word("podsCidr", range("Pod CIDR"), "")}
-        {word("servicesCidr", range("Service CIDR"), "")}
+        {projects.notice()}
+        {word("podsCidr", range("Pod CIDR", Network::Pods), "")}
+        {word("servicesCidr", range("Service CIDR", Network::Services), "")}
         {word("serviceDomain", Caption::new("Service domain"), "cluster.local")}
         <FieldGroup field=endpoint caption=endpoint_caption open=Some(endpoint.is_set())>
             <TextField field=endpoint.key("host") caption=Caption::new("Host") notation=Notation::Word />

@@ -89,7 +89,7 @@ fn fields(creation: Creation, outline: &Outline, step: Step) -> AnyView {
         Step::Basics => basics(creation, outline, placed),
         Step::ControlPlane => control_plane(creation, outline, variables, placed),
         Step::Workers => workers(creation, outline, variables, placed),
-        Step::Network => (creation.projects.notice(), network(creation.form, variables, placed)).into_any(),
+        Step::Network => network(creation.form, creation.projects, variables, placed),
         Step::Addons => addons(creation.form, outline),
         Step::Class | Step::Variables | Step::Review => placed,
     };

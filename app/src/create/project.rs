@@ -68,6 +68,10 @@ impl Projects {
         }
     }
 
+    pub fn has_range(self, network: Network) -> bool {
+        self.ranged.read().as_ref().is_some_and(|project| project.range(network).is_some())
+    }
+
     /// Says where the addresses have to come from.
     pub fn notice(self) -> AnyView {
         let view = move || {
@@ -82,10 +86,9 @@ impl Projects {
                 })
             };
             let lines = Network::ALL.into_iter().filter_map(line).collect::<Vec<_>>().join(" ");
+            let words = format!("Addresses come from project {}. {lines}", project.namespace);
             let tone = if Network::ALL.into_iter().any(is_full) { Tone::Warn } else { Tone::Neutral };
-            Some(
-                view! { <Notice tone>{format!("Addresses come from project {}. {lines}", project.namespace)}</Notice> },
-            )
+            Some(view! { <div class="col-span-full"><Notice tone>{words}</Notice></div> })
         };
         view.into_any()
     }

@@ -8,7 +8,7 @@ use crate::{
     data::{use_connected, use_hydrated},
     kit::{Button, Glyph, Icon, Variant},
     settings::Section,
-    supervisors::{clusters_url, home_url},
+    supervisors::{clusters_url, home_url, namespace_url},
     urls,
 };
 
@@ -49,9 +49,13 @@ pub fn TopBar(place: Memo<Place>, theme: ThemeChoice, searching: RwSignal<bool>)
             >
                 {move || view! { <Icon glyph=theme.get().glyph() /> }}
             </button>
-            <span class="ml-1 max-w-40 truncate border-l pr-1 pl-3 font-medium max-sm:hidden">
-                {move || session.viewer.get().map(|viewer| viewer.username)}
-            </span>
+            <a class="button ghost" href=urls::account() title="Account">
+                <Icon glyph=Glyph::USER />
+                <span class="sr-only">"Account of "</span>
+                <span class="max-w-40 truncate text-ink max-sm:sr-only">
+                    {move || session.viewer.get().map(|viewer| viewer.username)}
+                </span>
+            </a>
             <form method="post" action=urls::sign_out()>
                 <Button variant=Variant::Ghost icon=Glyph::SIGN_OUT submit=true>
                     <span class="max-md:sr-only">"Sign out"</span>
@@ -105,13 +109,13 @@ fn trail(place: &Place, session: Session) -> Vec<(String, String)> {
         trail.push((supervisor_title(name).into(), href));
     }
     if let Place::Cluster(cluster) | Place::Timeline(cluster) = place {
-        let search = [("supervisor", cluster.supervisor.as_str()), ("q", &cluster.namespace)];
-        trail.push((cluster.namespace.clone(), urls::with_query(&urls::fleet(), &search)));
+        trail.push((cluster.namespace.clone(), namespace_url(&cluster.supervisor, &cluster.namespace)));
         trail.push((cluster.name.clone(), cluster.url()));
     }
     let last = match place {
         Place::Create(_) => Some("Create cluster"),
         Place::Timeline(_) => Some("Timeline"),
+        Place::Account => Some("Account"),
         Place::Unknown => Some("Not found"),
         _ => None,
     };

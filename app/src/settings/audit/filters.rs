@@ -68,7 +68,12 @@ pub fn form(listing: Listing) -> AnyView {
         let option = |&value| view! { <option value=value selected=first(name) == value>{title(value)}</option> };
         view! {
             <div class="relative flex items-center">
-                <select class="input w-full appearance-none pr-8" id=format!("audit-{name}") name=name on:change=move |_| apply()>
+                <select
+                    class="input w-full appearance-none pr-8"
+                    id=format!("audit-{name}")
+                    name=name
+                    on:change=move |_| apply()
+                >
                     <option value="">"Any"</option>
                     {values.iter().map(option).collect_view()}
                 </select>
@@ -81,7 +86,7 @@ pub fn form(listing: Listing) -> AnyView {
         ("Search", input("q", "search", Some("Any words"))),
         ("Who", input("actor", "text", Some("User name"))),
         ("What", input("operation", "text", Some("Operation or action"))),
-        ("Resource", input("resource", "text", Some("A KRN's start, or any part"))),
+        ("Resource", input("resource", "text", Some("Part of a KRN"))),
         ("Outcome", select("outcome", &OUTCOMES, |outcome| outcome_look(outcome).2.into())),
         ("Interface", select("interface", &INTERFACES, interface_title)),
         ("From", day("from")),

@@ -112,7 +112,7 @@ fn events(listing: Listing, page: Memo<Arc<Page<AuditEvent>>>) -> AnyView {
         .into_any()
     };
     let is_empty = move || items.read().is_empty();
-    view! { <div class="card">{when(move || !is_empty(), table)}{when(is_empty, empty)}</div> }.into_any()
+    view! { <div class="card pt-1.5">{when(move || !is_empty(), table)}{when(is_empty, empty)}</div> }.into_any()
 }
 
 fn outcome_look(outcome: &str) -> (Tone, Glyph, &'static str) {
@@ -138,8 +138,12 @@ fn row(event: Memo<AuditEvent>, listing: Listing) -> AnyView {
     };
     let at = at.to_string();
     let time = at.get(..19).unwrap_or_default().replace('T', " ");
+    let unknown = || view! { <i class="font-normal text-muted">"Unknown user"</i> }.into_any();
+    let who = actor.map_or_else(unknown, |name| narrowing("actor", name));
     let token = token.map(|name| {
-        view! { " "<Badge><Icon glyph=Glyph::KEY class="size-3" /><span class="sr-only">"with token "</span>{name}</Badge> }
+        view! {
+            " "<Badge><Icon glyph=Glyph::KEY class="size-3" /><span class="sr-only">"with token "</span>{name}</Badge>
+        }
     });
     let outcome = move || {
         let (tone, glyph, word) = outcome_look(&event.read().outcome);
@@ -148,17 +152,12 @@ fn row(event: Memo<AuditEvent>, listing: Listing) -> AnyView {
     view! {
         <tr>
             <td><time datetime=at>{time}</time></td>
-            <td>
-                <span class="font-medium text-ink">
-                    {actor.map_or_else(|| view! { <i class="font-normal text-muted">"Unknown user"</i> }.into_any(), |name| narrowing("actor", name))}
-                </span>
-                {token}
-            </td>
+            <td><span class="font-medium text-ink">{who}</span>{token}</td>
             <td>
                 <span class="text-ink">{narrowing("operation", operation)}</span>
                 {action.map(|action| view! { " "<span class="text-xs text-faint">{action}</span> })}
             </td>
-            <td class="prose font-mono text-xs">
+            <td class="prose font-mono text-xs max-xl:whitespace-nowrap">
                 {resource.map_or_else(|| text::ABSENT.into_any(), |krn| narrowing("resource", krn))}
             </td>
             <td>{outcome}</td>

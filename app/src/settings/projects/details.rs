@@ -10,13 +10,14 @@ use model::{
     supervisor_title,
 };
 
-use super::{clusters_url, parts};
+use super::parts;
 use crate::{
     clusters::creation_blocker,
     data::{use_live, use_live_when},
     form::when,
     kit::{Badge, Gauge, Glyph, LinkButton, Loaded, Notice, Tone, Variant},
     shell::use_session,
+    supervisors::namespace_url,
     text, urls,
 };
 
@@ -52,16 +53,17 @@ fn body(project: Memo<Arc<ProjectRow>>) -> AnyView {
     };
     let can_create = move || project.read().allows(Action::ClusterCreate) && !project.read().supervisor_gone;
     let range = move |network: Network| {
-        let view = move || {
-            match project.read().range(network) {
+        let view = move || match project.read().range(network) {
             None => view! { <p class="text-muted">"None. Each cluster chooses its own."</p> }.into_any(),
             Some((range, prefix)) => view! {
-                <p><code>{range.to_owned()}</code><span class="text-muted">{format!(", a /{prefix} for each cluster")}</span></p>
+                <p>
+                    <code>{range.to_owned()}</code>
+                    <span class="text-muted">{format!(", a /{prefix} for each cluster")}</span>
+                </p>
                 {free.data().and_then(|free| free.of(network).map(usage))}
                 {free.problem().map(|problem| view! { <p class="text-xs text-muted">{problem.detail}</p> })}
             }
             .into_any(),
-        }
         };
         view.into_any()
     };
@@ -70,7 +72,7 @@ fn body(project: Memo<Arc<ProjectRow>>) -> AnyView {
         {when(move || project.read().supervisor_gone, gone)}
         {move || description().map(|text| view! { <p class="wrap-anywhere">{text}</p> })}
         <div class="flex flex-wrap gap-2">
-            <LinkButton href=clusters_url(&first) icon=Glyph::CLUSTER>
+            <LinkButton href=namespace_url(&first.supervisor, &first.namespace) icon=Glyph::CLUSTER>
                 {move || text::counted(project.read().clusters, "cluster")}
             </LinkButton>
             {when(can_create, create)}

@@ -24,6 +24,7 @@ use crate::{
     },
     listing::Listing,
     shell::use_session,
+    supervisors::namespace_url,
     text, urls,
 };
 
@@ -58,11 +59,6 @@ fn key_of(project: &ProjectRow) -> String {
 fn parts(key: &str) -> (String, String) {
     let (supervisor, namespace) = key.rsplit_once('/').unwrap_or(("-", key));
     (supervisor.into(), namespace.into())
-}
-
-fn clusters_url(project: &ProjectRow) -> String {
-    let q = format!("namespace:{}", project.namespace);
-    urls::with_query(&urls::fleet(), &[("supervisor", &project.supervisor), ("q", &q)])
 }
 
 fn page() -> AnyView {
@@ -103,6 +99,7 @@ fn row(project: Memo<ProjectRow>, showing: Panel, editing: Panel) -> AnyView {
     let edit = move || {
         row_link(Glyph::PENCIL, "Edit", &name.get_value(), Signal::derive(move || editing.href(&key.read_value())))
     };
+    let clusters = namespace_url(&first.supervisor, &first.namespace);
     let gone = || view! { " "<Badge tone=Tone::Warn>"Gone"</Badge> }.into_any();
     let members = move || {
         let project = project.read();
@@ -120,7 +117,7 @@ fn row(project: Memo<ProjectRow>, showing: Panel, editing: Panel) -> AnyView {
             <td class="fill">{move || project.read().description.clone()}</td>
             <td>{move || opened(members())}</td>
             <td>
-                <a class="link" href=clusters_url(&first)>{move || text::counted(project.read().clusters, "cluster")}</a>
+                <a class="link" href=clusters>{move || text::counted(project.read().clusters, "cluster")}</a>
             </td>
             <td>{move || range(project.get().pod_range)}</td>
             <td>{move || range(project.get().service_range)}</td>
