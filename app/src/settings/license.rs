@@ -58,7 +58,11 @@ fn content(status: Status) -> AnyView {
         }
         .into_any();
     }
-    view! { <div class="grid items-start gap-4 xl:grid-cols-2">{state(status)}{install_form()}</div> }.into_any()
+    // On a phone, buttons that stick would cover most of so short a form.
+    view! {
+        <div class="grid items-start gap-4 xl:grid-cols-2 [&_.submit-buttons]:static">{state(status)}{install_form()}</div>
+    }
+    .into_any()
 }
 
 fn state_title(state: LicenseState) -> &'static str {
