@@ -1,6 +1,7 @@
 //! Capstan's pages and components, rendered on the server and hydrated in the browser.
 #![recursion_limit = "256"]
 
+mod account;
 mod clusters;
 mod create;
 pub mod data;

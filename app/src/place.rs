@@ -13,6 +13,7 @@ pub enum Place {
     Timeline(ClusterId),
     /// The key of the section, which is empty on the way to the first, and the name of a record with its own page.
     Settings(String, Option<String>),
+    Account,
     Unknown,
 }
 
@@ -32,6 +33,7 @@ impl Place {
             ["s", supervisor, "clusters", namespace, name, "timeline"] => {
                 Self::Timeline(id([supervisor, namespace, name]))
             }
+            ["account"] => Self::Account,
             ["settings"] => Self::Settings(String::new(), None),
             ["settings", section, ref record @ ..] if Section::named(section).is_some() => {
                 Self::Settings(section.into(), (!record.is_empty()).then(|| Url::unescape(&record.join("/"))))
@@ -44,7 +46,7 @@ impl Place {
         match self {
             Self::Overview(supervisor) | Self::Create(supervisor) => Some(supervisor),
             Self::Cluster(cluster) | Self::Timeline(cluster) => Some(&cluster.supervisor),
-            Self::Fleet | Self::Settings(..) | Self::Unknown => None,
+            Self::Fleet | Self::Settings(..) | Self::Account | Self::Unknown => None,
         }
     }
 }

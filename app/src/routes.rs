@@ -10,6 +10,7 @@ use leptos_router::{
 use model::Problem;
 
 use crate::{
+    account::AccountRoute,
     create::CreateClusterRoute,
     kit::{ProblemState, provide_toasts},
     pages::{ClusterRoute, FleetPage, SignInPage, SupervisorRoute, TimelineRoute},
@@ -43,8 +44,12 @@ fn Pages() -> impl IntoView {
             <Route path=path!("/s/:supervisor/create") view={Lazy::<CreateClusterRoute>::new()} />
             <Route path=path!("/s/:supervisor/clusters/:namespace/:name") view={Lazy::<ClusterRoute>::new()} />
             <Route path=path!("/s/:supervisor/clusters/:namespace/:name/timeline") view={Lazy::<TimelineRoute>::new()} />
+            <Route path=path!("/account") view={Lazy::<AccountRoute>::new()} />
             <Route path=path!("/settings") view=settings::SettingsPage />
+            <Route path=path!("/settings/users") view={Lazy::<settings::UsersRoute>::new()} />
             <Route path=path!("/settings/groups") view={Lazy::<settings::GroupsRoute>::new()} />
+            <Route path=path!("/settings/policies") view={Lazy::<settings::PoliciesRoute>::new()} />
+            <Route path=path!("/settings/simulator") view={Lazy::<settings::SimulatorRoute>::new()} />
             <Route path=path!("/settings/projects") view={Lazy::<settings::ProjectsRoute>::new()} />
             <Route path=path!("/settings/audit") view={Lazy::<settings::AuditRoute>::new()} />
             <Route path=path!("/settings/licence") view={Lazy::<settings::LicenseRoute>::new()} />

@@ -78,6 +78,10 @@ pub fn cluster_timeline(supervisor_name: &str, namespace: &str, name: &str) -> S
     format!("{}/timeline", cluster(supervisor_name, namespace, name))
 }
 
+pub fn account() -> String {
+    under_base("/account")
+}
+
 /// `section` is a key of the settings' sections.
 pub fn settings(section: &str) -> String {
     under_base(&format!("/settings/{section}"))

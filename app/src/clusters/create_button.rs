@@ -1,10 +1,12 @@
 //! The way into the wizard.
 
 use leptos::prelude::*;
-use model::{SupervisorRow, supervisor_title};
+use model::{SupervisorRow, access::Action, supervisor_title};
 
 use crate::{
+    form::when,
     kit::{Button, Dialog, Glyph, Icon, LinkButton, Variant},
+    shell::use_session,
     supervisors::{label_glyph, trouble},
     text, urls,
 };
@@ -17,9 +19,17 @@ pub fn creation_blocker(supervisor: &SupervisorRow) -> Option<String> {
     }
 }
 
-/// Asks on which supervisor, where there are several.
+/// Asks on which supervisor, where there are several. Someone who may create a cluster on none is not offered it.
 #[component]
 pub fn CreateButton(supervisors: Memo<Vec<SupervisorRow>>) -> impl IntoView {
+    let session = use_session();
+    let open = Memo::new(move |_| supervisors.get().into_iter().filter(|it| it.can.create_cluster).collect::<Vec<_>>());
+    let is_offered =
+        move || !open.read().is_empty() || (supervisors.read().is_empty() && session.may(Action::ClusterCreate));
+    when(is_offered, move || button(open).into_any())
+}
+
+fn button(supervisors: Memo<Vec<SupervisorRow>>) -> impl IntoView {
     let disabled = Memo::new(move |_| match supervisors.read().as_slice() {
         [] => Some("There is no supervisor to create one on.".into()),
         [only] => creation_blocker(only),

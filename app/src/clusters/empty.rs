@@ -42,6 +42,8 @@ fn cause(page: &ClusterPage, supervisors: &[SupervisorRow], is_filtered: bool) -
 pub fn NoClusters(listing: Listing, page: Memo<ClusterPage>, supervisors: Memo<Vec<SupervisorRow>>) -> impl IntoView {
     let is_filtered = move || ["q", "health", "supervisor"].into_iter().any(|name| listing.get(name).is_some());
     let cause = Memo::new(move |_| cause(&page.read(), &supervisors.read(), is_filtered()));
+    let session = use_session();
+    let holds_nothing = move || session.viewer.read().as_ref().is_some_and(|viewer| viewer.actions.is_empty());
     let link = move |title: &'static str, cleared: &'static [(&str, &str)]| {
         view! { <LinkButton href=Signal::derive(move || listing.href(cleared))>{title}</LinkButton> }.into_any()
     };
@@ -56,6 +58,19 @@ pub fn NoClusters(listing: Listing, page: Memo<ClusterPage>, supervisors: Memo<V
                 }
                 .into_any();
             }
+            Cause::NotAllowed if holds_nothing() => (
+                Glyph::LOCK,
+                "You have no access yet",
+                "Ask an administrator to add you to a project or a group, or to give you a policy. \
+                 This page fills by itself once they have.",
+                None,
+            ),
+            Cause::NoSupervisor if !session.may(Action::KubeconfigList) => (
+                Glyph::CLUSTER,
+                "No clusters to show",
+                "There is none that you may see. If you expect some, ask an administrator.",
+                None,
+            ),
             Cause::NotAllowed => (
                 Glyph::LOCK,
                 "You may not list clusters",

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use model::{ClusterPage, ClusterRow, Counts, Timestamp, supervisor_title};
+use model::{ClusterPage, ClusterRow, Counts, Timestamp, access::Action, supervisor_title};
 
 use super::{HealthStatus, ReplicaChip};
 use crate::{
     data::use_now,
     kit::{Badge, Glyph, Icon, Table, Tone, keyed_rows},
     listing::{Listing, Pager},
+    shell::use_session,
     text::{self, or_absent},
     urls,
 };
@@ -140,10 +141,11 @@ fn row(cluster: Memo<Arc<ClusterRow>>, columns: Columns, now: Signal<Timestamp>)
             {(columns.cells)(&cluster)}
         }
     };
+    let (session, url) = (use_session(), urls::cluster(&first.supervisor, &first.namespace, &first.name));
     view! {
         <tr data-cluster=id(&first) data-health=move || cluster.read().health.state.key()>
             <th scope="row">
-                <a href=urls::cluster(&first.supervisor, &first.namespace, &first.name)>{first.name.clone()}</a>
+                <a href=move || session.may(Action::ClusterGet).then(|| url.clone())>{first.name.clone()}</a>
             </th>
             <td>{first.namespace.clone()}</td>
             {changing}

@@ -30,9 +30,9 @@ impl LazyRoute for CreateClusterRoute {
 
     fn view(_this: Self) -> AnyView {
         only_with(Some(Action::ClusterCreate), || {
-        let parameters = use_params_map();
-        // Each supervisor has its own draft, so the wizard starts afresh for another one.
-        each(move || parameters.read().get("supervisor").into_iter().collect(), page::page)
-})
+            let parameters = use_params_map();
+            // Each supervisor has its own draft, so the wizard starts afresh for another one.
+            each(move || parameters.read().get("supervisor").into_iter().collect(), page::page)
+        })
     }
 }

@@ -32,6 +32,9 @@ pub fn TextField(
     /// Hides what is typed, until asked to show it.
     #[prop(optional)]
     secret: bool,
+    /// What a password manager should take a secret for.
+    #[prop(default = "new-password")]
+    autocomplete: &'static str,
     /// Offers to send `""`, which an empty field does not.
     #[prop(optional)]
     may_be_empty: bool,
@@ -69,7 +72,7 @@ pub fn TextField(
                 type=move || if is_hidden.get() { "password" } else { kind }
                 inputmode=(notation == Notation::Count).then_some("numeric")
                 list=suggestions.map(|_| list.clone())
-                autocomplete=if secret { "new-password" } else { "off" }
+                autocomplete=if secret { autocomplete } else { "off" }
                 autocapitalize="none"
                 spellcheck="false"
                 placeholder=placeholder

@@ -42,6 +42,7 @@ fn Fleet(listing: Listing, page: Memo<ClusterPage>) -> impl IntoView {
     });
     let counts = Memo::new(move |_| page.read().counts);
     let is_empty = Memo::new(move |_| page.read().items.is_empty());
+    let is_permitted = Memo::new(move |_| page.read().permitted);
     // With nothing to search, the explanation stands alone.
     let has_controls = Memo::new(move |_| {
         page.read().permitted && (counts.get().total() > 0 || !all.read().is_empty() || listing.get("q").is_some())
@@ -69,7 +70,7 @@ fn Fleet(listing: Listing, page: Memo<ClusterPage>) -> impl IntoView {
     };
     view! {
         <PageHeader title="Fleet" actions=move || view! { <CreateButton supervisors /> }>
-            <Verdict listing counts troubled />
+            {move || is_permitted.get().then(|| view! { <Verdict listing counts troubled /> })}
         </PageHeader>
         {move || has_controls.get().then(|| view! { <HealthFilters listing counts /> })}
         {move || notices(&troubled.read())}

@@ -7,9 +7,13 @@ mod groups;
 mod kubeconfigs;
 mod license;
 mod list;
-mod sites;
+mod policies;
 mod projects;
+mod simulator;
+mod sites;
+pub mod statements;
 mod suggestions;
+mod users;
 
 pub use audit::AuditRoute;
 pub use groups::GroupsRoute;
@@ -18,8 +22,11 @@ use leptos::prelude::*;
 use leptos_router::{NavigateOptions, hooks::use_navigate};
 pub use license::LicenseRoute;
 use model::{Problem, access::Action};
+pub use policies::PoliciesRoute;
 pub use projects::ProjectsRoute;
+pub use simulator::SimulatorRoute;
 pub use sites::SitesRoute;
+pub use users::UsersRoute;
 
 use crate::{
     data::use_hydrated,
@@ -38,9 +45,11 @@ pub struct Section {
     pub action: Action,
 }
 
-/// In the order users, groups, policies, simulator, projects, kubeconfigs, sites, audit, licence.
 pub const SECTIONS: &[Section] = &[
+    Section { key: "users", title: "Users", glyph: Glyph::USER, action: Action::IamListUsers },
     Section { key: "groups", title: "Groups", glyph: Glyph::USERS, action: Action::IamListGroups },
+    Section { key: "policies", title: "Policies", glyph: Glyph::SHIELD, action: Action::IamListPolicies },
+    Section { key: "simulator", title: "Simulator", glyph: Glyph::QUESTION, action: Action::IamSimulate },
     Section { key: "projects", title: "Projects", glyph: Glyph::FOLDER, action: Action::ProjectList },
     Section { key: "kubeconfigs", title: "Kubeconfigs", glyph: Glyph::SERVER, action: Action::KubeconfigList },
     Section { key: "sites", title: "Sites", glyph: Glyph::PIN, action: Action::SiteList },
@@ -60,7 +69,12 @@ impl Section {
 
 /// Draws a section's page for as long as the viewer may open it.
 pub fn frame(key: &'static str, page: fn() -> AnyView) -> AnyView {
-    let (session, action) = (use_session(), Section::named(key).map(|section| section.action));
+    only_with(Section::named(key).map(|section| section.action), page)
+}
+
+/// Draws a page for as long as the viewer holds the action on something, and a refusal otherwise.
+pub fn only_with(action: Option<Action>, page: fn() -> AnyView) -> AnyView {
+    let session = use_session();
     let missing = Memo::new(move |_| action.filter(|action| !session.may(*action)));
     let view = move || match missing.get() {
         None => untrack(page),
@@ -80,10 +94,14 @@ pub fn SettingsPage() -> impl IntoView {
     let sections = Memo::new(move |_| Section::open_to(session));
     Effect::new(move || {
         if let Some(first) = sections.get().first().filter(|_| hydrated.get()) {
-            navigate(&urls::settings(first.key), NavigateOptions { resolve: false, replace: true, ..Default::default() });
+            navigate(
+                &urls::settings(first.key),
+                NavigateOptions { resolve: false, replace: true, ..Default::default() },
+            );
         }
     });
-    let link = |it: &'static Section| view! { <LinkButton href=urls::settings(it.key) icon=it.glyph>{it.title}</LinkButton> };
+    let link =
+        |it: &'static Section| view! { <LinkButton href=urls::settings(it.key) icon=it.glyph>{it.title}</LinkButton> };
     move || match sections.get() {
         sections if sections.is_empty() => not_allowed("None of your policies opens any of the settings."),
         sections => view! {

@@ -201,6 +201,7 @@ fn known_entries(session: Session, query: &str) -> Vec<Entry> {
     }));
     let section = |it: &Section| Entry::new(it.glyph, it.title, "Settings", Action::Go(urls::settings(it.key)));
     entries.extend(Section::open_to(session).into_iter().map(section));
+    entries.push(Entry::new(Glyph::USER, "Account", "Password, sign-ins and API tokens", Action::Go(urls::account())));
     entries.extend(Theme::ALL.map(|theme| {
         Entry::new(theme.glyph(), &format!("Use the {} theme", theme.key()), "", Action::UseTheme(theme))
     }));

@@ -6,7 +6,7 @@ use super::{Action, Effect, KrnPattern, Statement, policy::action_matches};
 use crate::FieldError;
 
 pub const MAX_STATEMENTS: usize = 1000;
-/// Of actions and resources, in all statements together.
+/// Of pairs of an action and a resource, in all statements together.
 const MAX_ENTRIES: usize = 10_000;
 const MAX_ACTIONS: usize = 100;
 
@@ -20,9 +20,11 @@ pub struct DraftStatement {
 
 /// Faults are named from `list`, as in `statements[0].actions[2]`.
 pub fn check_statements(list: &str, drafts: &[DraftStatement]) -> Result<Vec<Statement>, Vec<FieldError>> {
-    let entries: usize = drafts.iter().map(|draft| draft.actions.len() + draft.resources.len()).sum();
+    let entries: usize = drafts.iter().map(|draft| draft.actions.len().max(1) * draft.resources.len().max(1)).sum();
     if !(1..=MAX_STATEMENTS).contains(&drafts.len()) || entries > MAX_ENTRIES {
-        let limits = format!("Give from 1 to {MAX_STATEMENTS} statements, with at most {MAX_ENTRIES} entries in all.");
+        let limits = format!(
+            "Give from 1 to {MAX_STATEMENTS} statements, with at most {MAX_ENTRIES} pairs of action and resource."
+        );
         return Err(vec![FieldError::new(list, limits)]);
     }
     let mut errors = Vec::new();
@@ -34,6 +36,12 @@ pub fn check_statements(list: &str, drafts: &[DraftStatement]) -> Result<Vec<Sta
 }
 
 impl DraftStatement {
+    /// Those that its names and wildcards stand for.
+    pub fn named_actions(&self) -> impl Iterator<Item = Action> {
+        let is_named = |action: &Action| self.actions.iter().any(|typed| action_matches(typed.trim(), action.name()));
+        Action::ALL.iter().copied().filter(is_named)
+    }
+
     fn check(&self, refuse: &mut dyn FnMut(String, String)) -> Statement {
         let effect = match self.effect.trim().to_ascii_lowercase().as_str() {
             "allow" => Effect::Allow,
@@ -57,7 +65,7 @@ impl DraftStatement {
             }
         }
         for (index, typed) in self.resources.iter().enumerate() {
-            match KrnPattern::try_from(typed.trim().to_owned()) {
+            match KrnPattern::typed(typed) {
                 Ok(pattern) => statement.resources.push(pattern),
                 Err(fault) => refuse(format!("resources[{index}]"), format!("{fault}.")),
             }
