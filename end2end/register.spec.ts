@@ -144,7 +144,7 @@ test("someone who may only list one kubeconfig is offered nothing", async ({ pag
 
 test("someone who may upload but not check types the context", async ({ otherConsole, pageOf }) => {
   const running = await otherConsole({});
-  const page = await pageOf(await makeUser(running, "uploader", [allow(["kubeconfig:List", "kubeconfig:Upload"])]), running);
+  const page = await pageOf(await makeUser(running, "uploader", [allow(["kubeconfig:List", "kubeconfig:Upload", "kubeconfig:Replace"])]), running);
   await visit(page, "settings/kubeconfigs?new=supervisor");
   await expect(page.getByRole("button", { name: "Check connection" })).toHaveCount(0);
   await page.getByRole("textbox", { name: "Kubeconfig" }).fill(await withPluginContext());

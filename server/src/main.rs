@@ -29,7 +29,7 @@ enum Command {
 enum Admin {
     /// Gives a user a new password and prints it, enables them, and ends their sign-ins and tokens.
     ResetPassword {
-        /// User admin is also made again if need be, and given back the admin policy.
+        /// User admin is also made again if need be, and left with the admin policy alone.
         #[arg(default_value = "admin")]
         username: String,
         #[command(flatten)]

@@ -60,7 +60,11 @@ pub async fn write(
     body: Bytes,
 ) -> Result<Reply, Problem> {
     let service = console.service.clone();
-    let task = tokio::spawn(async move { service.dispatch(&context, method.as_str(), &url, &body).await });
+    let task = tokio::spawn(async move {
+        // The body may have been long in coming, and the caller's grants may have gone meanwhile.
+        let context = service.context(context.visit, context.interface).await?;
+        service.dispatch(&context, method.as_str(), &url, &body).await
+    });
     task.await.map_err(|_| Problem::new(500, "The operation ended unexpectedly."))?
 }
 

@@ -45,7 +45,7 @@ pub(crate) async fn create_first_admin(service: &Service, chosen: Option<String>
 }
 
 /// Gives a user a new password, which it returns, enables them, and ends their sign-ins and tokens.
-/// User `admin` is also made again if need be, and given back the admin policy.
+/// User `admin` is also made again if need be, and left with the admin policy alone.
 pub async fn reset_password(database_url: &str, username: &str) -> anyhow::Result<String> {
     let store = Store::open(database_url).await.context("the database cannot be opened")?;
     let (username, password) = (username.trim().to_lowercase(), generate_password());
@@ -55,7 +55,10 @@ pub async fn reset_password(database_url: &str, username: &str) -> anyhow::Resul
             return Err(Problem::new(404, "this database has no users: check CAPSTAN_DATA_DIR or DATABASE_URL"));
         }
         if username == FIRST_ADMIN {
-            after.users.entry(username.clone()).or_insert_with(new_admin).policies.insert(ADMIN_POLICY.into());
+            let admin = after.users.entry(username.clone()).or_insert_with(new_admin);
+            // Any other policy or group could carry a Deny.
+            (admin.policies, admin.groups) = Default::default();
+            admin.policies.insert(ADMIN_POLICY.into());
         }
         let user = after.users.get_mut(&username).filter(|user| user.identity.is_none());
         let user =

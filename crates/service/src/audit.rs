@@ -53,8 +53,9 @@ impl RecentRefusals {
         if recent.len() >= MAX_RECENT_REFUSALS {
             recent.clear();
         }
-        let key =
-            recent.hasher().hash_one((entry.actor, entry.context.visit.address, entry.operation.name, entry.resource));
+        let Context { caller, visit, interface } = entry.context;
+        let who = (entry.actor, caller.as_ref().map(|caller| &caller.token), visit.address, *interface as u8);
+        let key = recent.hasher().hash_one((who, entry.operation.name, entry.resource));
         let is_new = recent.get(&key).is_none_or(|recorded| now - *recorded >= REFUSAL_WINDOW);
         if is_new {
             recent.insert(key, now);
@@ -65,7 +66,15 @@ impl RecentRefusals {
 
 impl Service {
     pub(crate) async fn audit_refusal(&self, entry: Entry<'_>, outcome: Outcome) -> Result<(), Problem> {
-        if entry.operation.audit == Audit::Always || self.recent_refusals.is_new(&entry) {
+        match entry.operation.audit {
+            Audit::Always => self.audit(entry, outcome).await.map(drop),
+            Audit::Refusals => self.audit_once(entry, outcome).await,
+        }
+    }
+
+    /// For what a caller can repeat at no cost.
+    pub(crate) async fn audit_once(&self, entry: Entry<'_>, outcome: Outcome) -> Result<(), Problem> {
+        if self.recent_refusals.is_new(&entry) {
             self.audit(entry, outcome).await?;
         }
         Ok(())

@@ -94,6 +94,14 @@ impl Service {
     ) -> Result<Reply, Problem> {
         let declaration = const { &O::DECLARATION };
         if context.caller.is_none() && !O::Target::PUBLIC {
+            // An expired cookie on a read is everyday life. A bad token, or a write, is worth knowing of.
+            if context.visit.bearer.is_some() || declaration.audit == Audit::Always {
+                self.audit_once(
+                    Entry { context, actor: None, operation: declaration, resource: None },
+                    Outcome::Denied,
+                )
+                .await?;
+            }
             return Err(Problem::signed_out());
         }
         let input = read_parameters::<O>(parameters).and_then(|operation| Ok((operation, read_body::<O::Body>(body)?)));

@@ -89,14 +89,21 @@ impl Watcher {
                 _ = self.fleet_changes.changed() => {}
                 () = sleep_until(wake_at) => {}
             }
-            if self.next_round > Instant::now() {
-                sleep_until(self.next_round).await;
+            // The rest delays only the answers. A session's end does not wait for it.
+            loop {
+                // If the database is away the stream just ends, and the browser tries again.
+                self.context.caller = self.service.access.caller(&self.context.visit).await.ok()?;
+                self.ended = self.context.caller.is_none();
+                if self.ended || self.next_round <= Instant::now() {
+                    break;
+                }
+                tokio::select! {
+                    _ = self.access_changes.changed() => self.database_due = Instant::now(),
+                    () = sleep_until(self.next_round) => {}
+                }
             }
             self.fleet_changes.mark_unchanged();
 
-            // If the database is away the stream just ends, and the browser tries again.
-            self.context.caller = self.service.access.caller(&self.context.visit).await.ok()?;
-            self.ended = self.context.caller.is_none();
             let started = Instant::now();
             let mut events = if self.ended { vec![StreamEvent::SignedOut] } else { self.round().await };
             let now = Instant::now();

@@ -99,7 +99,10 @@ async fn audit_rows_read_back_whole(store: &Store) {
     store.insert_audit(&first).await.unwrap();
     store.insert_audit(&second).await.unwrap();
     store.set_audit_outcome("2", "failed").await.unwrap();
-    assert_eq!(store.audit(&Default::default(), 10, 0).await.unwrap(), [AuditRow { outcome: text("failed"), ..second }, first]);
+    assert_eq!(
+        store.audit(&Default::default(), 10, 0).await.unwrap(),
+        [AuditRow { outcome: text("failed"), ..second }, first]
+    );
 }
 
 async fn writes_at_once_all_count(store: &Store) {

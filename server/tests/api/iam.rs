@@ -28,6 +28,11 @@ async fn a_policy_is_refused_by_the_name_of_its_fault() {
     assert_eq!(refused.fields(), ["statements[0].actions[0]", "statements[1].effect", "statements[1].resources[0]"]);
     assert!(refused.text.contains("cluster:Explode") && refused.text.contains("supervisors:eu"));
 
+    for toothless in ["supervisor:eu:project:a:clusters:*", "supervisor:eu:cluster"] {
+        let refused = admin.post("/api/iam/policies", policy("p", &[("Deny", "*", toothless)])).await;
+        assert_eq!(refused.fields(), ["statements[0].resources[0]"], "{toothless}");
+    }
+
     let everything = [("allow", "*", "*")];
     for (name, status) in [("a:b", 422), ("*", 422), ("..", 422), ("capstanadmin", 409), ("fine", 201), ("Fine", 409)] {
         assert_eq!(admin.post("/api/iam/policies", policy(name, &everything)).await.status, status, "{name}");
@@ -66,6 +71,7 @@ async fn nobody_gives_or_takes_more_than_they_hold() {
         ("PUT", "groups/admins", json!({ "members": ["boss", "lead"] })),
         ("PUT", "users/boss", json!({ "password": "another password" })),
         ("PUT", "users/boss", json!({ "disabled": true })),
+        ("PUT", "users/boss", json!({ "policies": ["CapstanAdmin"] })),
         ("DELETE", "users/boss", json!({})),
         ("DELETE", "groups/admins", json!({})),
     ];
@@ -206,4 +212,39 @@ async fn the_command_line_lets_the_admin_back_in() {
     assert_eq!(events.next().await.unwrap().0, "signed-out");
     let credentials = json!({ "username": "admin", "password": printed.trim().rsplit(' ').next() });
     assert_eq!(console.stranger().post("/api/auth/login", credentials).await.status, 200);
+}
+
+#[tokio::test]
+async fn a_write_whose_body_is_slow_is_judged_by_the_grants_at_its_end() {
+    let (console, admin) = console().await;
+    let other = console.user("other", &[("Allow", "*", "*")]).await;
+    let (finish, body) = futures::channel::mpsc::unbounded::<std::io::Result<&str>>();
+    finish.unbounded_send(Ok("{")).unwrap();
+    let slow = other.request("PUT", "/api/iam/users/other").header("content-type", "application/json");
+    let demote = async {
+        assert_eq!(other.get("/api/auth/me").await.status, 200);
+        admin.put("/api/iam/users/other", json!({ "policies": [] })).await;
+        finish.unbounded_send(Ok(r#""policies": ["CapstanAdmin"]}"#)).unwrap();
+        finish.close_channel();
+    };
+    let (answer, ()) = tokio::join!(Answer::to(slow.body(reqwest::Body::wrap_stream(body))), demote);
+    assert_eq!(answer.status, 404);
+}
+
+#[tokio::test]
+async fn no_way_round_sets_ones_own_password_or_finds_a_hidden_name() {
+    let (console, admin) = console().await;
+    let script = token(&console, &admin, json!({ "name": "script" })).await;
+    assert_eq!(
+        script.put("/api/iam/users/admin", json!({ "password": "a new password" })).await.fields(),
+        ["password"]
+    );
+
+    admin.post("/api/iam/groups", json!({ "name": "hidden" })).await;
+    console.user("target", &[("Allow", "cluster:*", "supervisor:eu:project:secret:*")]).await;
+    let clerk = console.user("clerk", &[("Allow", "iam:UpdateUser", "*")]).await;
+    let join = async |group: &str| clerk.put("/api/iam/users/clerk", json!({ "groups": [group] })).await.text;
+    assert_eq!(join("hidden").await.replace("hidden", "absent"), join("absent").await);
+    let refused = clerk.put("/api/iam/users/target", json!({ "disabled": true })).await;
+    assert!(refused.status == 403 && !refused.text.contains("secret"), "{}", refused.text);
 }

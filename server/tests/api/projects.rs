@@ -139,7 +139,9 @@ async fn a_refused_project_leaves_nothing_behind(lab: &Lab, console: &Console, a
         let refused = admin.post(PROJECTS, body).await;
         assert_eq!((refused.status, refused.fields()), (status, vec![field]), "{}", refused.text);
     }
-    let clerk = console.user("clerk", &[("Allow", "project:*", "supervisor:fra-prod:project:new")]).await;
+    let clerk = console
+        .user("clerk", &[("Allow", "project:*", "supervisor:fra-prod:project:new"), ("Allow", "iam:ListUsers", "*")])
+        .await;
     assert_eq!(clerk.post(PROJECTS, json!({ "namespace": "new", "users": ["clerk"] })).await.status, 403);
     let overlapping = json!({ "namespace": "new", "podRange": "10.200.8.0/24" });
     assert!(admin.post(PROJECTS, overlapping.clone()).await.text.contains("hush"));

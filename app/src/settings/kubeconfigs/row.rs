@@ -118,7 +118,7 @@ fn actions(row: Memo<KubeconfigRow>, name: StoredValue<String>, panels: Panels) 
     view! {
         {link(Action::KubeconfigCheck, Glyph::PULSE, "Check", panels.check)}
         {link(Action::KubeconfigUpdate, Glyph::PENCIL, "Edit", panels.edit)}
-        {link(Action::KubeconfigUpload, Glyph::KEY, "Replace credential", panels.replace)}
+        {link(Action::KubeconfigReplace, Glyph::KEY, "Replace credential", panels.replace)}
         {when(move || may(Action::KubeconfigToggle) && row.read().enabled, disable)}
         {when(move || may(Action::KubeconfigToggle) && !row.read().enabled, enable)}
         {when(move || may(Action::KubeconfigDownload), download)}

@@ -39,6 +39,7 @@ actions! {
     ProjectDelete "project:Delete" "Delete a project"
     KubeconfigList "kubeconfig:List" "See a registered kubeconfig, without its credential"
     KubeconfigUpload "kubeconfig:Upload" "Register a supervisor"
+    KubeconfigReplace "kubeconfig:Replace" "Give a registered supervisor another server or credential"
     KubeconfigCheck "kubeconfig:Check" "Test a kubeconfig's connection"
     KubeconfigUpdate "kubeconfig:Update" "Set a supervisor's label, site and platform tabs"
     KubeconfigToggle "kubeconfig:Toggle" "Enable or disable a supervisor"
@@ -84,6 +85,12 @@ actions! {
 impl Action {
     pub fn from_name(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|action| action.name().eq_ignore_ascii_case(name))
+    }
+
+    /// [`Self::resource_form`], and the same with a cluster named without its project.
+    pub fn resource_forms(self) -> [String; 2] {
+        let form = self.resource_form();
+        [form.replace(":project:<namespace>:cluster", ":cluster"), form]
     }
 
     /// The form of KRN on which it is checked, after the prefix.

@@ -6,6 +6,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::Action;
+
 const PREFIXES: [&str; 3] = ["krn:capstan:", "krn:celum:", "krn:vks:"];
 const MAX_BYTES: usize = 1024;
 const ROOTS: [&str; 9] = ["supervisor", "kubeconfig", "site", "user", "group", "policy", "audit", "license", "app"];
@@ -110,6 +112,24 @@ impl KrnPattern {
             self.fits_length(form.len())
                 && self.0.iter().zip(form).all(|(pattern, segment)| segment.is_none_or(|text| glob(pattern, text)))
         })
+    }
+
+    /// From what someone typed. One that can match nothing is refused, since as a Deny it would give false comfort.
+    pub(super) fn typed(text: &str) -> Result<Self, String> {
+        let mut pattern = Self::try_from(text.trim().to_owned())?;
+        if let [kind, name] = pattern.0.as_mut_slice()
+            && kind == "user"
+        {
+            *name = name.to_lowercase();
+        }
+        let fits = |form: &str| {
+            let fills = |(ours, slot): (&String, &str)| slot.starts_with('<') || glob(ours, slot);
+            pattern.fits_length(form.split(':').count()) && pattern.0.iter().zip(form.split(':')).all(fills)
+        };
+        match Action::ALL.iter().flat_map(|action| action.resource_forms()).any(|form| fits(&form)) {
+            true => Ok(pattern),
+            false => Err(format!("\"{text}\" names nothing on which an action is checked")),
+        }
     }
 
     pub fn segments(&self) -> Vec<&str> {

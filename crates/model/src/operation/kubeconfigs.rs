@@ -39,7 +39,7 @@ operations! {
 
     /// Replaces the server and credential of an uploaded kubeconfig.
     ReplaceCredential { name: String } (NewCredential) -> KubeconfigRow
-        = Declaration::put("/api/kubeconfigs/{name}/credential").needs(Action::KubeconfigUpload),
+        = Declaration::put("/api/kubeconfigs/{name}/credential").needs(Action::KubeconfigReplace),
         on OneRecord = |op, _| KUBECONFIG.one(&op.name);
 
     /// Enables or disables an uploaded kubeconfig.

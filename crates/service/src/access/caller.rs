@@ -4,13 +4,13 @@ use std::{collections::HashMap, sync::Arc};
 
 use fleet::index::{Index, Listed};
 use model::{
-    Viewer,
+    Problem, Viewer,
     access::{Action, Grants, Resource},
 };
 use parking_lot::Mutex;
 use store::directory::{Directory, Token, User};
 
-use super::holdings;
+use super::holdings::statements_held;
 
 /// For each of a supervisor's clusters in order, whether the caller may list it.
 type Visibility = Arc<[bool]>;
@@ -37,8 +37,8 @@ impl Caller {
         token: Option<&Token>,
     ) -> Option<Self> {
         let (username, user) = directory.users.iter().find(|(_, user)| is_them(user) && !user.disabled)?;
-        let statements = holdings(&directory, username, user).into_iter().flat_map(|held| held.statements.into_owned());
-        let grants = Grants { statements: statements.collect(), scope: token.and_then(|token| token.scope.clone()) };
+        let scope = token.and_then(|token| token.scope.clone());
+        let grants = Grants { statements: statements_held(&directory, username, user), scope };
         let is_offered = |action: &&Action| {
             grants.rules(**action).allows_some(action.resource_form().split(':').next().unwrap_or_default())
         };
@@ -51,6 +51,17 @@ impl Caller {
         };
         let (user, token) = (user.clone(), token.map(|token| token.name.clone()));
         Some(Self { viewer, user, grants, token, expires_at, directory, visibility: Mutex::default() })
+    }
+
+    /// Refuses a change if, by the time of its transaction, they are no longer who they were at the gate.
+    pub(crate) fn require_current(&self, directory: &Directory) -> Result<(), Problem> {
+        let username = &self.viewer.username;
+        let is_same = |user: &&User| (&user.id, user.session_epoch) == (&self.user.id, self.user.session_epoch);
+        let user = directory.users.get(username).filter(is_same).ok_or_else(Problem::signed_out)?;
+        match statements_held(directory, username, user) == self.grants.statements {
+            true => Ok(()),
+            false => Err(Problem::new(409, "Your permissions have just changed. Try again.")),
+        }
     }
 
     /// Clusters change all the time, but rarely come or go. So long policies are evaluated only then.

@@ -1,17 +1,14 @@
-//! Two rules that hold for every change to the records, whichever operation makes it.
+//! Two rules that hold for every change that one caller makes to the records, whichever the operation.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use model::{
     Problem,
-    access::{ADMIN_POLICY, Effect, Grants, Statement},
+    access::{ADMIN_POLICY, Action, Effect, Grants, Resource, Statement},
 };
 use store::directory::{Directory, Group, Policy, Project, User};
 
-use super::{
-    holdings,
-    holdings::{membership, statements_of},
-};
+use super::holdings::{membership, statements_held, statements_of};
 
 type Statements = BTreeSet<Statement>;
 
@@ -26,14 +23,11 @@ pub fn guard(before: &Directory, after: &Directory, grants: &Grants) -> Result<(
         differing(statements(old), statements(new));
     }
     for (_, old, new) in changed(&before.groups, &after.groups) {
-        let statements = |directory, group: Option<&Group>| {
-            group
-                .iter()
-                .flat_map(|it| &it.policies)
-                .flat_map(|name| statements_of(directory, name).into_owned())
-                .collect()
+        let holder = |group: Option<&Group>| User {
+            policies: group.map(|it| it.policies.clone()).unwrap_or_default(),
+            ..User::default()
         };
-        differing(statements(before, old), statements(after, new));
+        differing(Statements::new(), reattached(before, after, &holder(old), &holder(new)));
     }
     for (_, old, new) in changed(&before.projects, &after.projects) {
         let members = |it: Option<&Project>| it.map(|it| (it.users.clone(), it.groups.clone())).unwrap_or_default();
@@ -47,18 +41,25 @@ pub fn guard(before: &Directory, after: &Directory, grants: &Grants) -> Result<(
         if entrance(old) != entrance(new) {
             differing(Statements::new(), had.union(&has).filter(|it| it.effect == Effect::Allow).cloned().collect());
         }
+        let nobody = User::default();
+        differing(Statements::new(), reattached(before, after, old.unwrap_or(&nobody), new.unwrap_or(&nobody)));
         differing(had, has);
     }
 
-    match at_stake.iter().find_map(|statement| grants.lacks(statement)) {
-        Some((action, resource)) => Err(Problem::new(
-            403,
-            format!(
-                "You cannot give or take away more than you hold, and you do not hold all of {action} on {resource}."
-            ),
-        )),
-        None => Ok(()),
-    }
+    let Some((action, resource)) = at_stake.iter().find_map(|statement| grants.lacks(statement)) else { return Ok(()) };
+    // The statement may be from a policy or a project that the caller is not to know of.
+    let sees_all = grants.allows(Action::IamListPolicies, Resource::Record("policy", "*"))
+        && (grants.allows(Action::ProjectList, Resource::Other(&resource.segments()))
+            || changed(&before.policies, &after.policies).next().is_some());
+    let which = if sees_all { format!(", and you do not hold all of {action} on {resource}") } else { String::new() };
+    Err(Problem::new(403, format!("You cannot give or take away more than you hold{which}.")))
+}
+
+/// What comes with the policies and groups that only one of the two has, even if the holder has it another way too.
+fn reattached(before: &Directory, after: &Directory, old: &User, new: &User) -> Statements {
+    let difference =
+        User { policies: &old.policies ^ &new.policies, groups: &old.groups ^ &new.groups, ..User::default() };
+    &held(before, "", Some(&difference)) | &held(after, "", Some(&difference))
 }
 
 /// Some enabled user keeps everything, and not merely by an identity provider's word, which it can withdraw.
@@ -81,10 +82,7 @@ pub fn keep_an_admin(before: &Directory, after: &Directory) -> Result<(), Proble
 }
 
 fn held(directory: &Directory, username: &str, user: Option<&User>) -> Statements {
-    user.iter()
-        .flat_map(|user| holdings(directory, username, user))
-        .flat_map(|held| held.statements.into_owned())
-        .collect()
+    user.iter().flat_map(|user| statements_held(directory, username, user)).collect()
 }
 
 /// Each record that was added, edited or removed, as it was and as it is.

@@ -31,6 +31,10 @@ pub fn holdings<'a>(directory: &'a Directory, username: &str, user: &'a User) ->
     held
 }
 
+pub(super) fn statements_held(directory: &Directory, username: &str, user: &User) -> Vec<Statement> {
+    holdings(directory, username, user).into_iter().flat_map(|held| held.statements.into_owned()).collect()
+}
+
 pub(super) fn statements_of<'a>(directory: &'a Directory, policy: &str) -> Cow<'a, [Statement]> {
     match (BuiltIn::named(policy), directory.policies.get(policy)) {
         (Some(built_in), _) => built_in.statements().into(),

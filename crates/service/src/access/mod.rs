@@ -16,11 +16,12 @@ use parking_lot::Mutex;
 pub(crate) use sessions::{SignedIn, hash_of, open_session};
 use sha2::{Digest, Sha256};
 use store::{Store, directory::Directory};
-use tokio::sync::watch;
+use tokio::{sync::watch, time::timeout};
 
 use crate::{Visit, now_millis, storage_failed};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(500);
+const POLL_DEADLINE: Duration = Duration::from_secs(1);
 const POLLS_BETWEEN_SWEEPS: u64 = 7200;
 
 #[derive(Clone)]
@@ -38,6 +39,8 @@ struct Shared {
 struct Cache {
     /// Grows with each clearing, so that what was read before one is not stored after it.
     epoch: u64,
+    /// Nothing here is older than this.
+    revision: Option<i64>,
     directory: Option<Arc<Directory>>,
     /// By the hash of a session's id or of a token.
     callers: HashMap<String, Arc<Caller>>,
@@ -49,15 +52,12 @@ impl Access {
         let access = Self(Arc::new(Shared { store, cache, loading, changes: watch::Sender::new(()) }));
         let weak = Arc::downgrade(&access.0);
         tokio::spawn(async move {
-            let mut known = None;
             for poll in 0u64.. {
                 let Some(access) = weak.upgrade().map(Self) else { return };
                 // While the database is away nothing can be vouched for, so nothing stays cached.
-                let revision = access.0.store.access_revision().await.ok();
+                let revision = timeout(POLL_DEADLINE, access.0.store.access_revision()).await.ok().and_then(Result::ok);
                 let sweep = poll.is_multiple_of(POLLS_BETWEEN_SWEEPS);
-                if std::mem::replace(&mut known, revision) != revision || revision.is_none() || sweep {
-                    access.forget();
-                }
+                access.notice(revision.filter(|_| !sweep));
                 if sweep {
                     _ = access.0.store.delete_expired_sessions(now_millis()).await.map_err(storage_failed);
                 }
@@ -92,7 +92,6 @@ impl Access {
         let change = self.0.store.begin_change().await.map_err(storage_failed)?;
         let mut after = change.before.clone();
         edit(&change.before, &mut after)?;
-        keep_an_admin(&change.before, &after)?;
         change.commit(&after).await.map_err(storage_failed)?;
         self.forget();
         Ok(after)
@@ -114,12 +113,26 @@ impl Access {
             cache.epoch
         };
         let caller = match &visit.bearer {
-            Some(token) => tokens::caller(token, self.directory().await?),
+            Some(token) => tokens::caller(token, self.latest_directory().await?),
             None => self.session_caller(&key).await?,
         };
         let Some(caller) = caller.map(Arc::new).filter(is_current) else { return Ok(None) };
         self.remember(epoch, |cache| _ = cache.callers.insert(key, caller.clone()));
         Ok(Some(caller))
+    }
+
+    /// Like [`Self::directory`], without the poll's delay: another replica may have just made what is being looked for.
+    pub(crate) async fn latest_directory(&self) -> Result<Arc<Directory>, Problem> {
+        self.notice(Some(self.0.store.access_revision().await.map_err(storage_failed)?));
+        self.directory().await
+    }
+
+    fn notice(&self, revision: Option<i64>) {
+        let mut cache = self.0.cache.lock();
+        if revision.is_none() || revision != cache.revision {
+            *cache = Cache { epoch: cache.epoch + 1, revision, ..Cache::default() };
+            self.0.changes.send_replace(());
+        }
     }
 
     fn remember(&self, epoch: u64, store: impl FnOnce(&mut Cache)) {
@@ -130,9 +143,7 @@ impl Access {
     }
 
     fn forget(&self) {
-        let mut cache = self.0.cache.lock();
-        *cache = Cache { epoch: cache.epoch + 1, ..Cache::default() };
-        self.0.changes.send_replace(());
+        self.notice(None);
     }
 }
 

@@ -33,8 +33,8 @@ impl SignedIn {
         Self::deserialize(serde_json::from_str::<serde_json::Value>(&session.data).ok()?.get(SIGNED_IN)?).ok()
     }
 
-    pub fn belongs_to(&self, user: &User) -> bool {
-        self.id == user.id && self.epoch == user.session_epoch
+    pub fn is_good(&self, id_hash: &str, user: &User) -> bool {
+        self.id == user.id && (self.epoch == user.session_epoch || user.spared_session.as_deref() == Some(id_hash))
     }
 }
 
@@ -60,12 +60,12 @@ impl Access {
             return Ok(None);
         };
         let Some(signed_in) = SignedIn::of(&session) else { return Ok(None) };
-        let find = |directory| Caller::new(directory, |user| signed_in.belongs_to(user), session.expires_at, None);
-        if let Some(caller) = find(self.directory().await?) {
-            return Ok(Some(caller));
-        }
-        // Another replica may have made this user a moment ago, and signed them in.
-        Ok(find(self.0.store.directory().await.map_err(storage_failed)?.into()))
+        Ok(Caller::new(
+            self.latest_directory().await?,
+            |user| signed_in.is_good(id_hash, user),
+            session.expires_at,
+            None,
+        ))
     }
 
     /// The sign-ins that are still good, newest first.
@@ -73,7 +73,7 @@ impl Access {
         let sessions = self.0.store.sessions_of(&user.id, now_millis()).await.map_err(storage_failed)?;
         let read =
             sessions.into_iter().filter_map(|session| SignedIn::of(&session).map(|signed_in| (session, signed_in)));
-        Ok(read.filter(|(_, signed_in)| signed_in.belongs_to(user)).collect())
+        Ok(read.filter(|(session, signed_in)| signed_in.is_good(&session.id_hash, user)).collect())
     }
 
     pub(crate) async fn end_session(&self, id_hash: &str) -> store::Result<()> {

@@ -13,7 +13,7 @@ use store::directory::Directory;
 use super::{Admission, Admitted, Gate, Refusal, Request, forbidden};
 use crate::{
     Caller, Service,
-    access::{guard, sha256},
+    access::{guard, keep_an_admin, sha256},
     audit::Outcome,
 };
 
@@ -73,7 +73,10 @@ impl Records {
     /// It is refused if it gives or takes away more than the caller holds, or leaves no admin.
     pub async fn change(&self, edit: impl FnOnce(&mut Directory) -> Result<(), Problem>) -> Result<Directory, Problem> {
         let guarded = |before: &Directory, after: &mut Directory| {
-            edit(after).and_then(|()| guard(before, after, &self.caller.grants))
+            self.caller.require_current(before)?;
+            edit(after)?;
+            guard(before, after, &self.caller.grants)?;
+            keep_an_admin(before, after)
         };
         self.service.access.change(guarded).await
     }

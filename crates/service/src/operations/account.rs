@@ -25,15 +25,21 @@ impl Perform for SignIn {
         if username.len().max(password.len()) > MAX_CREDENTIAL_BYTES {
             return Err(wrong());
         }
-        let directory = service.access.directory().await?;
+        let directory = service.access.latest_directory().await?;
         let user = directory.users.get(&username);
         let stored = user.filter(|user| !user.disabled).and_then(|user| user.password_hash.clone());
-        let verified = service.passwords.verify(&username, context.visit.address, password, stored).await?;
+        let verified = service.passwords.verify(&username, context.visit.address, password, stored).await;
 
         // An unknown name is left out: it is often a password typed into the wrong field.
         let entry =
             Entry { context: &context, actor: user.map(|_| &*username), operation: &Self::DECLARATION, resource: None };
-        service.audit(entry, if verified { Outcome::Succeeded } else { Outcome::Denied }).await?;
+        match verified {
+            Ok(verified) => {
+                _ = service.audit(entry, if verified { Outcome::Succeeded } else { Outcome::Denied }).await?
+            }
+            Err(_) => service.audit_once(entry, Outcome::Failed).await?,
+        }
+        let verified = verified?;
         let user = user.filter(|_| verified).ok_or_else(wrong)?;
         open_session(&context.visit, user).await?;
         Ok(Caller::new(directory.clone(), |other| other.id == user.id, 0, None).ok_or_else(wrong)?.viewer.into())
@@ -68,15 +74,11 @@ impl Perform for ChangePassword {
         let password_hash = own.passwords().hash(change.new_password).await?;
         let set = |_: &Directory, after: &mut Directory| {
             let user = after.users.get_mut(username).filter(|user| user.password_hash == *stored).ok_or_else(wrong)?;
-            user.password_hash = Some(password_hash);
+            (user.password_hash, user.session_epoch) = (Some(password_hash), user.session_epoch + 1);
+            user.spared_session = own.visit.session.id().as_ref().map(hash_of);
             Ok(())
         };
         own.access().change(set).await?;
-        for (session, _) in
-            own.access().sign_ins(&own.caller.user).await?.iter().filter(|(it, _)| !is_current(it, &own))
-        {
-            own.access().end_session(&session.id_hash).await.map_err(storage_failed)?;
-        }
         Ok(().into())
     }
 }

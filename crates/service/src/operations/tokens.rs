@@ -10,6 +10,7 @@ use model::{
 };
 use store::directory::{Directory, Token};
 
+use super::iam::refuse_if;
 use crate::{
     access::tokens,
     dispatch::{Perform, Performed},
@@ -18,6 +19,8 @@ use crate::{
 };
 
 const MAX_TOKENS_PER_USER: usize = 100;
+/// Anyone can make tokens, and every replica holds them all.
+const MAX_SCOPE_BYTES: usize = 16 << 10;
 
 impl Perform for ListTokens {
     async fn perform(self, (): (), OwnSession { caller, .. }: OwnSession) -> Performed<Self> {
@@ -37,11 +40,12 @@ impl Perform for ListTokens {
 impl Perform for CreateToken {
     async fn perform(self, wanted: NewToken, own: OwnSession) -> Performed<Self> {
         let (id, name, user_id) = (new_id(), wanted.name.trim().to_owned(), own.caller.user.id.clone());
-        let at_name = |status, message: String| Problem::of_fields(status, vec![FieldError::new("name", message)]);
-        record_name_fault(&name).map_or(Ok(()), |fault| Err(at_name(422, fault)))?;
+        refuse_if("name", record_name_fault(&name))?;
         let expires_at = expiry(&wanted).map_err(|error| Problem::invalid(vec![error]))?;
         let scope =
             wanted.scope.map(|scope| check_statements("scope", &scope)).transpose().map_err(Problem::invalid)?;
+        let is_too_long = serde_json::to_vec(&scope).is_ok_and(|json| json.len() > MAX_SCOPE_BYTES);
+        refuse_if("scope", is_too_long.then(|| "A scope takes at most 16 KiB.".into()))?;
         let (token, secret_hash) = tokens::issue(&id);
         let record = Token {
             user_id,
@@ -51,7 +55,8 @@ impl Perform for CreateToken {
             created_at: now_millis(),
             expires_at: expires_at.as_millisecond(),
         };
-        let add = |_: &Directory, after: &mut Directory| {
+        let add = |before: &Directory, after: &mut Directory| {
+            own.caller.require_current(before)?;
             after.tokens.retain(|_, token| token.user_id != record.user_id || token.expires_at > record.created_at);
             if after.tokens.values().filter(|token| token.user_id == record.user_id).count() >= MAX_TOKENS_PER_USER {
                 return Err(Problem::new(409, format!("You have {MAX_TOKENS_PER_USER} tokens. Revoke one first.")));

@@ -14,6 +14,8 @@ pub struct User {
     pub disabled: bool,
     /// Raising it ends every session that began before.
     pub session_epoch: u64,
+    /// The hash of the one older session that goes on: that in which they changed their own password.
+    pub spared_session: Option<String>,
     pub policies: BTreeSet<String>,
     pub groups: BTreeSet<String>,
     pub created_at: i64,

@@ -6,7 +6,7 @@ use model::{
 };
 use store::directory::{Directory, Group, User};
 
-use super::{attachable_policies, check_new_name, existing_users, names, refuse_if, visible};
+use super::{Names, check_new_name, names, refuse_if, visible};
 use crate::{
     Caller,
     dispatch::{Output, Perform, Performed},
@@ -71,8 +71,11 @@ impl Perform for DeleteGroup {
 
 fn apply(records: &Records, directory: &mut Directory, change: GroupChange) -> Result<(), Problem> {
     refuse_if("description", change.description.as_deref().and_then(description_fault))?;
-    let policies = change.policies.map(|names| attachable_policies(names, directory)).transpose()?;
-    if let Some(members) = change.members.map(|names| existing_users("members", names, directory)).transpose()? {
+    let (group, names) = (records.find(&directory.groups)?, Names { directory, caller: &records.caller });
+    let policies = change.policies.map(|wanted| names.policies(wanted, &group.policies)).transpose()?;
+    if let Some(members) =
+        change.members.map(|wanted| names.users("members", wanted, &Default::default())).transpose()?
+    {
         // Members whom the caller was not shown are not theirs to drop.
         let shown = records.caller.grants.rules(Action::IamListUsers);
         for (name, user) in &mut directory.users {

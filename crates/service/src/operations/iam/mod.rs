@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use model::{
     FieldError, Problem,
-    access::{Action, BuiltIn, PROJECT_MEMBER_POLICY, Resource},
+    access::{Action, BUILT_IN, PROJECT_MEMBER_POLICY, Resource},
     iam::record_name_fault,
 };
 use store::directory::Directory;
@@ -34,33 +34,58 @@ pub fn names<R>(records: &BTreeMap<String, R>) -> impl Iterator<Item = &str> {
     records.keys().map(String::as_str)
 }
 
-/// The names in a list field, each of which has to exist.
-pub fn existing(
-    field: &str,
-    names: impl IntoIterator<Item = String>,
-    fault: impl Fn(&str) -> Option<String>,
-) -> Result<BTreeSet<String>, Problem> {
-    let names: Vec<String> = names.into_iter().collect();
-    let at = |(index, name): (usize, &String)| Some(FieldError::new(format!("{field}[{index}]"), fault(name)?));
-    let errors: Vec<FieldError> = names.iter().enumerate().filter_map(at).collect();
-    if errors.is_empty() { Ok(names.into_iter().collect()) } else { Err(Problem::invalid(errors)) }
+type Set = BTreeSet<String>;
+
+/// Checks the names in a list field. One that the caller may not list counts as missing, unless it is there already.
+pub struct Names<'a> {
+    pub directory: &'a Directory,
+    pub caller: &'a Caller,
 }
 
-pub fn existing_users(field: &str, names: Vec<String>, directory: &Directory) -> Result<BTreeSet<String>, Problem> {
-    let names = names.into_iter().map(|name| name.trim().to_lowercase());
-    existing(field, names, |name| (!directory.users.contains_key(name)).then(|| format!("There is no user {name}.")))
-}
+impl Names<'_> {
+    pub fn users(&self, field: &str, wanted: Vec<String>, kept: &Set) -> Result<Set, Problem> {
+        let wanted = wanted.iter().map(|name| name.trim().to_lowercase()).collect();
+        self.check(field, wanted, kept, ("user", Action::IamListUsers), |name| self.directory.users.contains_key(name))
+    }
 
-pub fn existing_groups(field: &str, names: Vec<String>, directory: &Directory) -> Result<BTreeSet<String>, Problem> {
-    existing(field, names, |name| (!directory.groups.contains_key(name)).then(|| format!("There is no group {name}.")))
-}
+    pub fn groups(&self, field: &str, wanted: Vec<String>, kept: &Set) -> Result<Set, Problem> {
+        self.check(field, wanted, kept, ("group", Action::IamListGroups), |name| {
+            self.directory.groups.contains_key(name)
+        })
+    }
 
-fn attachable_policies(names: Vec<String>, directory: &Directory) -> Result<BTreeSet<String>, Problem> {
-    existing("policies", names, |name| match name {
-        PROJECT_MEMBER_POLICY => Some("This is held through a project: add members there.".into()),
-        _ if BuiltIn::named(name).is_some() || directory.policies.contains_key(name) => None,
-        _ => Some(format!("There is no policy {name}.")),
-    })
+    fn policies(&self, wanted: Vec<String>, kept: &Set) -> Result<Set, Problem> {
+        if let Some(index) = wanted.iter().position(|name| name == PROJECT_MEMBER_POLICY) {
+            refuse_if(
+                &format!("policies[{index}]"),
+                Some("This is held through a project: add members there.".into()),
+            )?;
+        }
+        // The built-in ones are no secret.
+        let known = kept.iter().cloned().chain(BUILT_IN.iter().map(|policy| policy.name.into())).collect();
+        self.check("policies", wanted, &known, ("policy", Action::IamListPolicies), |name| {
+            self.directory.policies.contains_key(name)
+        })
+    }
+
+    fn check(
+        &self,
+        field: &str,
+        wanted: Vec<String>,
+        known: &Set,
+        (kind, list): (&str, Action),
+        exists: impl Fn(&str) -> bool,
+    ) -> Result<Set, Problem> {
+        let rules = self.caller.grants.rules(list);
+        let is_known =
+            |name: &String| known.contains(name) || (exists(name) && rules.allows(Resource::Record(kind, name)));
+        let missing = |(index, name)| {
+            FieldError::new(format!("{field}[{index}]"), format!("There is no {kind} {name} that you may see."))
+        };
+        let errors: Vec<FieldError> =
+            wanted.iter().enumerate().filter(|(_, name)| !is_known(name)).map(missing).collect();
+        if errors.is_empty() { Ok(wanted.into_iter().collect()) } else { Err(Problem::invalid(errors)) }
+    }
 }
 
 /// Those of these records that the caller may list.
@@ -72,7 +97,7 @@ fn visible<'a>(caller: &Caller, kind: &str, list: Action, names: impl Iterator<I
 /// Ends a user's sign-ins and tokens for good.
 pub fn end_access(directory: &mut Directory, username: &str) {
     if let Some(user) = directory.users.get_mut(username) {
-        user.session_epoch += 1;
+        (user.session_epoch, user.spared_session) = (user.session_epoch + 1, None);
         directory.tokens.retain(|_, token| token.user_id != user.id);
     }
 }

@@ -23,8 +23,7 @@ impl Perform for Simulate {
         let krn = KrnPattern::try_from(question.resource.trim().to_owned())
             .map_err(|fault| at("resource", format!("{fault}.")))?;
         let (segments, form) = (krn.segments(), action.resource_form());
-        let is_of_form =
-            fits(&segments, &form) || fits(&segments, &form.replace(":project:<namespace>:cluster", ":cluster"));
+        let is_of_form = action.resource_forms().iter().any(|form| fits(&segments, form));
         refuse_if(
             "resource",
             (!is_of_form).then(|| format!("Name one thing. {} is checked on krn:capstan:{form}.", action.name())),

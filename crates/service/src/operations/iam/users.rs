@@ -7,7 +7,7 @@ use model::{
 };
 use store::directory::{Directory, User};
 
-use super::{attachable_policies, check_new_name, end_access, existing_groups, names, refuse_if};
+use super::{Names, check_new_name, end_access, names, refuse_if};
 use crate::{
     Caller,
     dispatch::{Output, Perform, Performed},
@@ -52,6 +52,8 @@ impl Perform for CreateUser {
 
 impl Perform for UpdateUser {
     async fn perform(self, mut change: UserChange, records: Records) -> Performed<Self> {
+        let is_own = change.password.is_some() && records.name == records.caller.viewer.username;
+        refuse_if("password", is_own.then(|| "Change your own on your account page, with the current one.".into()))?;
         let password_hash = hash(&records, change.password.take()).await?;
         let update = |directory: &mut Directory| {
             records.require_unchanged(&etag(records.find(&directory.users)?))?;
@@ -86,8 +88,9 @@ fn apply(
     change: UserChange,
     password_hash: Option<String>,
 ) -> Result<(), Problem> {
-    let policies = change.policies.map(|names| attachable_policies(names, directory)).transpose()?;
-    let groups = change.groups.map(|names| existing_groups("groups", names, directory)).transpose()?;
+    let (user, names) = (records.find(&directory.users)?, Names { directory, caller: &records.caller });
+    let policies = change.policies.map(|wanted| names.policies(wanted, &user.policies)).transpose()?;
+    let groups = change.groups.map(|wanted| names.groups("groups", wanted, &user.groups)).transpose()?;
     refuse_if("displayName", change.display_name.as_deref().and_then(description_fault))?;
     let user = records.find_mut(&mut directory.users)?;
     let is_external = password_hash.is_some() && user.identity.is_some();

@@ -27,7 +27,7 @@ const KIND: &str = "kubeconfig";
 const ROW_ACTIONS: [Action; 6] = [
     Action::KubeconfigCheck,
     Action::KubeconfigUpdate,
-    Action::KubeconfigUpload,
+    Action::KubeconfigReplace,
     Action::KubeconfigToggle,
     Action::KubeconfigDownload,
     Action::KubeconfigDelete,

@@ -96,7 +96,8 @@ async fn change(
     edit: impl FnOnce(&mut Directory) -> Result<(), Problem>,
 ) -> Result<Directory, Problem> {
     let stored = records.change(edit).await?;
-    records.service.uploads.hand_over().await?;
+    // It is stored either way, and the fleet tries again by itself.
+    _ = records.service.uploads.hand_over().await;
     Ok(stored)
 }
 

@@ -6,7 +6,7 @@ use std::{
     sync::{Arc, Weak},
 };
 
-use fleet::{Role, index::Listed};
+use fleet::{Role, Supervisor, index::Listed};
 use model::{
     FieldError, Problem,
     access::Action,
@@ -33,10 +33,20 @@ impl Perform for GetFreeCidrs {
         let gone = || Problem::new(409, "This project's supervisor has been removed or disabled.");
         let supervisor = projects.supervisor_of(project).ok_or_else(gone)?;
         supervisor.require(Role::Cluster)?;
-        let taken: Vec<IpNet> = supervisor.index().clusters().flat_map(|listed| networks_of(listed)).collect();
+        let taken: Vec<IpNet> = neighbours(&supervisor, project, &projects.0.caller)
+            .iter()
+            .flat_map(|listed| networks_of(listed))
+            .collect();
         let [pods, services] = Network::ALL.map(|network| Some(range_use(project.pool(network)?, &taken)));
         Ok(FreeCidrs { pods, services }.into())
     }
+}
+
+/// The clusters whose addresses count as taken. Another project's do not, or its members could use this one's up.
+fn neighbours(supervisor: &Supervisor, project: &Project, caller: &Caller) -> Vec<Arc<Listed>> {
+    let counts =
+        |namespace: &str| namespace == project.namespace || caller.project(supervisor.name(), namespace).is_none();
+    supervisor.index().clusters().filter(|listed| counts(&listed.row.namespace)).cloned().collect()
 }
 
 fn range_use(pool: Pool, taken: &[IpNet]) -> RangeUse {
@@ -83,7 +93,7 @@ pub async fn take_turn(handle: &SupervisorHandle, namespace: &str) -> Option<Own
 pub fn assign(handle: &SupervisorHandle, spec: &mut ClusterSpec) -> Result<(), Problem> {
     let Some(project) = with_ranges(handle, &spec.namespace) else { return Ok(()) };
     handle.supervisor.require(Role::Cluster)?;
-    let mut others: Vec<Arc<Listed>> = handle.supervisor.index().clusters().cloned().collect();
+    let mut others = neighbours(&handle.supervisor, project, &handle.caller);
     // A name that is taken is refused as such.
     others.retain(|other| (&other.row.namespace, &other.row.name) != (&spec.namespace, &spec.name));
     let mut taken: Vec<IpNet> = others.iter().flat_map(|other| networks_of(other)).collect();

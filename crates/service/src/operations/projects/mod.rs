@@ -16,7 +16,7 @@ use model::{
 use store::directory::{Directory, Project};
 
 use super::{
-    iam::{existing_groups, existing_users, refuse_if},
+    iam::{Names, refuse_if},
     query::search_page,
 };
 use crate::{
@@ -100,11 +100,12 @@ fn apply(records: &Records, directory: &mut Directory, change: ProjectChange) ->
     let mut project = records.find(&directory.projects)?.clone();
     refuse_if("description", change.description.as_deref().and_then(description_fault))?;
     ranges::apply(&mut project, &change, directory, &records.caller)?;
+    let names = Names { directory, caller: &records.caller };
     if let Some(users) = change.users {
-        project.users = existing_users("users", users, directory)?;
+        project.users = names.users("users", users, &project.users)?;
     }
     if let Some(groups) = change.groups {
-        project.groups = existing_groups("groups", groups, directory)?;
+        project.groups = names.groups("groups", groups, &project.groups)?;
     }
     project.description = change.description.unwrap_or(project.description);
     directory.projects.insert(records.name.clone(), project);
