@@ -16,11 +16,11 @@ pub struct LicenseConfig {
 }
 
 impl LicenseConfig {
-    /// What was set at build time cannot be unset here.
+    /// What was set at build time cannot be changed here.
     pub(crate) fn settings(&self) -> LicenseSettings {
         let built_in_key = option_env!("CAPSTAN_LICENSE_PUBLIC_KEY").filter(|key| !key.is_empty());
         LicenseSettings {
-            public_key: given(&self.license_public_key).or(built_in_key).map(String::from),
+            public_key: built_in_key.or(given(&self.license_public_key)).map(String::from),
             enforce: self.license_enforce || matches!(option_env!("CAPSTAN_LICENSE_ENFORCE"), Some("true" | "1")),
         }
     }
