@@ -36,7 +36,11 @@ test("a policy, a group and a user are made, and each change bites at once", asy
   await link(page, "Create group").click();
   await expect(field(panel, "Name")).toBeFocused();
   await field(panel, "Name").fill("iam-team");
+  await field(panel, "Policies").click();
+  await expect(page.getByRole("option", { name: "CapstanAdmin" })).toBeVisible();
+  await page.keyboard.press("Enter");
   await addName(panel, "Policies", "iam-payments");
+  await expect(button(panel, "Remove CapstanAdmin")).toHaveCount(0);
   await expectAccessible(page);
   await button(panel, "Create group").click();
   await expect(panel).toBeHidden();

@@ -11,6 +11,8 @@ use super::{
 use crate::kit::{Button, Glyph, Icon, Variant};
 
 const MOST_SHOWN: usize = 100;
+/// No option is active until one is searched for or steered to, so that a stray Enter grants nothing.
+const NONE: usize = usize::MAX;
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Suggestion {
@@ -35,7 +37,7 @@ pub fn NamesField(
     #[prop(default = "Search, or type a name")] placeholder: &'static str,
 ) -> impl IntoView {
     let field = field.entry(Value::Array(Vec::new()));
-    let (typed, is_open, active) = (RwSignal::new(String::new()), RwSignal::new(false), RwSignal::new(0));
+    let (typed, is_open, active) = (RwSignal::new(String::new()), RwSignal::new(false), RwSignal::new(NONE));
     let chosen = Memo::new(move |_| field.with(|list| Some(list?.as_array()?.iter().map(plain).collect::<Vec<_>>())));
     let offered = Memo::new(move |_| match is_open.get() {
         true => matching(&suggestions.read(), &typed.read(), &chosen.get().unwrap_or_default()),
@@ -48,7 +50,7 @@ pub fn NamesField(
         }
         typed.set(String::new());
         is_open.set(false);
-        active.set(0);
+        active.set(NONE);
     };
     // What was typed is not dropped for want of an Enter.
     let leave = move |_| _ = typed.try_get_untracked().map(|typed| add(typed.trim().into()));
@@ -57,8 +59,8 @@ pub fn NamesField(
         let count = offered.read().len().max(1);
         match event.key().as_str() {
             "ArrowDown" if !is_open.get() => is_open.set(true),
-            "ArrowDown" => active.set((active.get() + 1) % count),
-            "ArrowUp" => active.set((active.get() + count - 1) % count),
+            "ArrowDown" => active.set(active.get().wrapping_add(1) % count),
+            "ArrowUp" => active.set((active.get().min(count) + count - 1) % count),
             "Escape" if is_expanded() => is_open.set(false),
             "Enter" if !event.is_composing() && (is_expanded() || !typed.read().is_empty()) => {
                 let suggested = offered.read().get(active.get()).map(|suggestion| suggestion.name.clone());
@@ -117,7 +119,7 @@ pub fn NamesField(
                     on:input=move |event| {
                         typed.set(event_target_value(&event));
                         is_open.set(true);
-                        active.set(0);
+                        active.set(if typed.read().trim().is_empty() { NONE } else { 0 });
                     }
                     on:click=move |_| is_open.set(true)
                     on:keydown=steer

@@ -19,7 +19,9 @@ type Unfolded = RwSignal<BTreeSet<usize>>;
 pub fn builder(list: Field, drafts: Memo<Vec<DraftStatement>>) -> AnyView {
     let count = Memo::new(move |_| drafts.read().len());
     let unfolded: Unfolded = RwSignal::new((0..count.get()).filter(|_| count.get() <= AT_A_GLANCE).collect());
+    // Errors of a folded statement land here only until it has unfolded.
     let error = list.show_errors();
+    let is_about_list = move || list.form.errors.read().iter().any(|error| error.field == list.name());
     let add = move |()| {
         let index = count.get();
         list.index(index).set(blank_statement());
@@ -31,7 +33,7 @@ pub fn builder(list: Field, drafts: Memo<Vec<DraftStatement>>) -> AnyView {
     };
     view! {
         {repeat(move || count.get(), row)}
-        <p class="field-error" role="alert">{move || error.get().filter(|_| count.get() == 0 || unfolded.read().is_empty())}</p>
+        <p class="field-error" role="alert">{move || error.get().filter(|_| is_about_list())}</p>
         <div>
             <Button icon=Glyph::PLUS attr:id=list.id() on_click=add>"Add statement"</Button>
         </div>

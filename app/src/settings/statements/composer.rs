@@ -77,6 +77,10 @@ fn fields(parts: Field, resources: Field, is_open: RwSignal<bool>) -> AnyView {
     let name = move |field: Field, label: &'static str| {
         view! { <TextField field caption=Caption::new(label) notation=Notation::Word placeholder="Any" /> }.into_any()
     };
+    let reaches_further = move || {
+        let is_wider = matches!(&*text(kind), "project" | "supervisor") && krn.read().ends_with('*');
+        is_wider.then_some("It ends in *, so it also covers all that lies below, clusters included.")
+    };
     let options = Vec::from(KINDS.map(|(key, title)| (key.into(), title.to_owned())));
     view! {
         <div class="flex flex-col gap-3 rounded-md bg-sunken p-3" role="group" aria-label="Compose a KRN" on:keydown=enter>
@@ -96,6 +100,7 @@ fn fields(parts: Field, resources: Field, is_open: RwSignal<bool>) -> AnyView {
                 <code class="text-xs wrap-anywhere">{krn}</code>
                 <Button on_click=add>"Add KRN"</Button>
             </div>
+            <p class="text-xs text-warn empty:hidden">{reaches_further}</p>
         </div>
     }
     .into_any()

@@ -22,6 +22,7 @@ use crate::{
         use_toasts,
     },
     listing::Listing,
+    text::or_absent,
     urls,
 };
 
@@ -82,7 +83,7 @@ fn row(user: Memo<UserRow>, editing: Panel, resetting: Panel) -> AnyView {
     view! {
         <tr>
             <th scope="row">{user.read_untracked().username.clone()}</th>
-            <td class="fill">{move || user.read().display_name.clone()}</td>
+            <td class="max-w-64 truncate">{move || or_absent(user.read().display_name.as_ref())}</td>
             <td>{state}</td>
             <td title=move || user.read().issuer.clone()>
                 {move || if user.read().issuer.is_some() { "Single sign-on" } else { "Password" }}
