@@ -1,6 +1,6 @@
 //! A modal on the native element, which traps focus and closes on Escape.
 
-use leptos::{ev::MouseEvent, html, prelude::*};
+use leptos::{ev::Event, html, prelude::*};
 
 use super::{Button, Glyph, Variant};
 
@@ -22,7 +22,8 @@ pub fn Dialog(
         (false, Some(dialog)) => dialog.close(),
         (_, None) => {}
     });
-    let close_from_backdrop = move |event: MouseEvent| {
+    // A click on the backdrop, or Escape. Waiting for `close` would lose a request to open it that comes in between.
+    let dismiss = move |event: Event| {
         if event.target() == dialog.get().map(Into::into) {
             open.set(false);
         }
@@ -39,7 +40,14 @@ pub fn Dialog(
         }
     };
     view! {
-        <dialog class="dialog" aria-label=title.get_value() node_ref=dialog on:close=closed on:click=close_from_backdrop>
+        <dialog
+            class="dialog"
+            aria-label=title.get_value()
+            node_ref=dialog
+            on:close=closed
+            on:cancel=dismiss
+            on:click=move |event| dismiss(event.into())
+        >
             {move || is_open.get().then(|| untrack(|| ((!bare).then(title_bar), children())))}
         </dialog>
     }
