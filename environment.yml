@@ -12,4 +12,5 @@ dependencies:
   - etcd
   - kubernetes-server=1.34
   - kubernetes-client=1.34
+  - openssl
   - postgresql

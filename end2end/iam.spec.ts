@@ -241,3 +241,27 @@ test("the palette opens a section, and the pages fit a phone", async ({ page }) 
   await button(page, "Compose a KRN").click();
   await expectNoSidewaysScroll(page);
 });
+
+test("a group is edited, a stale edit can be discarded, and users are paged", async ({ page, expectStatus }) => {
+  expectStatus(409);
+  for (let index = 0; index < 51; index += 1) {
+    await asAdmin(site(), "POST", "api/iam/users", { username: `paged-${100 + index}`, password: "a long password" });
+  }
+  await asAdmin(site(), "POST", "api/iam/groups", { name: "iam-edited" });
+  const panel = page.getByRole("dialog");
+  await visit(page, "settings/groups?edit=iam-edited");
+  await field(panel, "Description").fill("Mine");
+  await asAdmin(site(), "PUT", "api/iam/groups/iam-edited", { description: "Theirs" });
+  await button(panel, "Save").click();
+  await button(panel, "Discard mine and load theirs").click();
+  await expect(field(panel, "Description")).toHaveValue("Theirs");
+  await addName(panel, "Members", "paged-150");
+  await button(panel, "Save").click();
+  await expect(panel).toBeHidden();
+
+  await visit(page, "settings/users?q=paged-");
+  await expect(names(page, "Users")).toHaveCount(50);
+  await link(page, "Next").click();
+  await expect(names(page, "Users")).toHaveText(["paged-150"]);
+  await expect(rowOf(page, "paged-150")).toContainText("iam-edited");
+});

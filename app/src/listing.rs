@@ -17,7 +17,19 @@ use crate::{
 };
 
 const PARAMETERS: [&str; 13] = [
-    "tab", "supervisor", "q", "health", "sort", "actor", "operation", "resource", "outcome", "interface", "from", "to", "offset",
+    "tab",
+    "supervisor",
+    "q",
+    "health",
+    "sort",
+    "actor",
+    "operation",
+    "resource",
+    "outcome",
+    "interface",
+    "from",
+    "to",
+    "offset",
 ];
 const TYPING_PAUSE: Duration = Duration::from_millis(100);
 pub const PAGE_SIZE: usize = Window::DEFAULT_LIMIT;
