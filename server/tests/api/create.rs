@@ -27,7 +27,9 @@ async fn a_full_spec_is_stored_by_convention_and_its_credential_stays_hidden() {
     let preview = admin.post(PREVIEW, request.clone()).await;
     let manifest: Value = serde_saphyr::from_str(preview.json["manifest"].as_str().unwrap()).unwrap();
     assert_eq!(admin.get("/api/clusters").await.json["total"], 0);
-    assert_eq!(admin.post(CREATE, request).await.status, 201);
+    // The supervisor would refuse this user, if a caller's headers reached it.
+    let create = admin.request("POST", CREATE).header("impersonate-user", "nobody").json(&request);
+    assert_eq!(Answer::to(create).await.status, 201);
 
     let read = admin.get(&format!("{CREATE}/demo-cl")).await;
     assert_eq!(with(read.json.clone(), sent), read.json);

@@ -29,6 +29,12 @@ async fn a_member_works_in_their_project_and_finds_no_trace_of_another() {
     assert_eq!(make(&admin, PROJECTS, red).await["serviceBlockPrefix"], 20);
     make(&admin, PROJECTS, json!({ "namespace": "hush", "podRange": "10.200.0.0/16" })).await;
     assert_eq!(namespace(&lab, "red").await.unwrap()["metadata"]["labels"]["app.kubernetes.io/managed-by"], "capstan");
+    // Another project's cluster takes none of red's blocks, whatever addresses it claims.
+    make(&admin, PROJECTS, json!({ "namespace": "greedy" })).await;
+    let mut greedy = spec("greedy", "one");
+    greedy["podsCidr"] = "10.128.0.0/9".into();
+    make(&admin, CREATE, greedy).await;
+    assert_eq!(member.get(&format!("{PROJECTS}/red/free-cidrs")).await.json["pods"]["usedBlocks"], 0);
     make(&admin, CREATE, spec("hush", "one")).await;
 
     blocks_are_handed_out_once(&admin, &member).await;

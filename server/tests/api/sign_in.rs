@@ -78,7 +78,7 @@ async fn another_site_cannot_write() {
 }
 
 #[tokio::test]
-async fn two_replicas_on_postgresql_share_sessions() {
+async fn two_replicas_on_postgresql_share_sessions_and_policy() {
     let postgres = lab::Postgres::start().await.unwrap();
     let url = postgres.url();
     let [one, other] = [(); 2].map(|()| {
@@ -89,6 +89,14 @@ async fn two_replicas_on_postgresql_share_sessions() {
     });
     let (on_one, mut on_other) = (one.sign_in("admin").await, other.stranger());
     on_other.cookie.clone_from(&on_one.cookie);
+    let (reader, mut script) = (one.user("reader", &[("Allow", "iam:ListUsers", "*")]).await, other.stranger());
+    script.token =
+        reader.post("/api/iam/tokens", json!({ "name": "ci" })).await.json["token"].as_str().map(String::from);
+    let mut users = script.watch("/api/iam/users").await;
+    users.until(|list| list["total"] == 2).await;
+    on_one.put("/api/iam/users/reader", json!({ "policies": [] })).await;
+    users.until(|list| list["total"] == 0).await;
+
     let mut events = on_other.watch("/api/auth/me").await;
     events.until(|viewer| viewer["username"] == "admin").await;
     on_one.post("/api/auth/logout", json!({})).await;

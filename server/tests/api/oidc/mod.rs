@@ -229,3 +229,23 @@ async fn settings_are_all_there_or_all_absent() {
         assert!(log.contains(message) && !log.contains(MARKER), "{log}");
     }
 }
+
+#[tokio::test]
+async fn a_token_needs_its_owner_to_have_signed_on_within_thirty_days() {
+    let provider = Provider::start().await;
+    let console = console(&provider, &[]);
+    let sign_on = async || provider.sign_in(&console, json!({ "sub": "1" })).await.unwrap();
+    let issued = sign_on().await.post("/api/iam/tokens", json!({ "name": "ci" })).await;
+    let mut script = console.stranger();
+    script.token = issued.json["token"].as_str().map(String::from);
+    let mut events = script.watch("/api/auth/me").await;
+    events.until(|viewer| viewer["username"] == "user").await;
+
+    let change = console.store().await.begin_change().await.unwrap();
+    let mut later = change.before.clone();
+    later.users.get_mut("user").unwrap().identity.as_mut().unwrap().signed_in_at -= 31 * 24 * 60 * 60 * 1000;
+    change.commit(&later).await.unwrap();
+    assert_eq!(events.next().await.unwrap().0, "signed-out");
+    sign_on().await;
+    assert_eq!(script.get("/api/auth/me").await.status, 200);
+}
