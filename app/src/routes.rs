@@ -46,15 +46,15 @@ fn Pages() -> impl IntoView {
             <Route path=path!("/s/:supervisor/clusters/:namespace/:name/timeline") view={Lazy::<TimelineRoute>::new()} />
             <Route path=path!("/account") view={Lazy::<AccountRoute>::new()} />
             <Route path=path!("/settings") view=settings::SettingsPage />
-            <Route path=path!("/settings/users") view={Lazy::<settings::UsersRoute>::new()} />
-            <Route path=path!("/settings/groups") view={Lazy::<settings::GroupsRoute>::new()} />
-            <Route path=path!("/settings/policies") view={Lazy::<settings::PoliciesRoute>::new()} />
-            <Route path=path!("/settings/simulator") view={Lazy::<settings::SimulatorRoute>::new()} />
-            <Route path=path!("/settings/projects") view={Lazy::<settings::ProjectsRoute>::new()} />
-            <Route path=path!("/settings/audit") view={Lazy::<settings::AuditRoute>::new()} />
-            <Route path=path!("/settings/licence") view={Lazy::<settings::LicenseRoute>::new()} />
-            <Route path=path!("/settings/kubeconfigs") view={Lazy::<settings::KubeconfigsRoute>::new()} />
-            <Route path=path!("/settings/sites") view={Lazy::<settings::SitesRoute>::new()} />
+            <Route path=path!("/settings/users") view={Lazy::<settings::SectionRoute>::new()} />
+            <Route path=path!("/settings/groups") view={Lazy::<settings::SectionRoute>::new()} />
+            <Route path=path!("/settings/policies") view={Lazy::<settings::SectionRoute>::new()} />
+            <Route path=path!("/settings/simulator") view={Lazy::<settings::SectionRoute>::new()} />
+            <Route path=path!("/settings/projects") view={Lazy::<settings::SectionRoute>::new()} />
+            <Route path=path!("/settings/audit") view={Lazy::<settings::SectionRoute>::new()} />
+            <Route path=path!("/settings/licence") view={Lazy::<settings::SectionRoute>::new()} />
+            <Route path=path!("/settings/kubeconfigs") view={Lazy::<settings::SectionRoute>::new()} />
+            <Route path=path!("/settings/sites") view={Lazy::<settings::SectionRoute>::new()} />
         </FlatRoutes>
     }
 }

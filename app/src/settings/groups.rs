@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use leptos_router::{LazyRoute, lazy_route};
 use model::{
     access::Action,
     iam::GroupRow,
@@ -12,7 +11,6 @@ use model::{
 use serde_json::json;
 
 use super::{
-    frame,
     list::{Records, create_button, holds, row_link, some_names},
     suggestions,
 };
@@ -33,20 +31,7 @@ const GROUPS: Records = Records {
     when_empty: "Give policies to a group, and everyone in it holds them.",
 };
 
-pub struct GroupsRoute;
-
-#[lazy_route]
-impl LazyRoute for GroupsRoute {
-    fn data() -> Self {
-        Self
-    }
-
-    fn view(_this: Self) -> AnyView {
-        frame("groups", page)
-    }
-}
-
-fn page() -> AnyView {
+pub(super) fn page() -> AnyView {
     let listing = Listing::new(urls::settings("groups"));
     let (creating, editing) = (Panel::new(listing, "new"), Panel::new(listing, "edit"));
     let live = use_live(move || ListGroups { q: listing.get("q"), limit: None, offset: listing.offset() });

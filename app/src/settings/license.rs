@@ -3,14 +3,12 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use leptos_router::{LazyRoute, lazy_route};
 use model::{
     license::{LicenseState, LicenseStatus},
     operation::{GetLicense, InstallLicense, RemoveLicense},
 };
 use serde_json::json;
 
-use super::frame;
 use crate::{
     data::use_live,
     form::{Caption, FileLoader, Lines, Submission, SubmitForm, TextField, when},
@@ -24,20 +22,7 @@ use crate::{
 
 type Status = Memo<Arc<LicenseStatus>>;
 
-pub struct LicenseRoute;
-
-#[lazy_route]
-impl LazyRoute for LicenseRoute {
-    fn data() -> Self {
-        Self
-    }
-
-    fn view(_this: Self) -> AnyView {
-        frame("licence", page)
-    }
-}
-
-fn page() -> AnyView {
+pub(super) fn page() -> AnyView {
     let live = use_live(|| GetLicense {});
     view! {
         <PageHeader title="Licence">"A signed file from your distributor. Capstan checks it offline."</PageHeader>

@@ -1,6 +1,6 @@
 //! Administration, under `/settings/<section>`.
 //!
-//! A section is a line in [`SECTIONS`], and a lazy route whose view is [`frame`]. This file is in the first WASM file.
+//! A section is a line in [`SECTIONS`], an arm in [`SectionRoute`] and a route. The rest of this file loads at once.
 
 mod audit;
 mod groups;
@@ -15,18 +15,13 @@ pub mod statements;
 mod suggestions;
 mod users;
 
-pub use audit::AuditRoute;
-pub use groups::GroupsRoute;
-pub use kubeconfigs::KubeconfigsRoute;
 use leptos::prelude::*;
-use leptos_router::{NavigateOptions, hooks::use_navigate};
-pub use license::LicenseRoute;
+use leptos_router::{
+    LazyRoute, NavigateOptions,
+    hooks::{use_location, use_navigate},
+    lazy_route,
+};
 use model::{Problem, access::Action};
-pub use policies::PoliciesRoute;
-pub use projects::ProjectsRoute;
-pub use simulator::SimulatorRoute;
-pub use sites::SitesRoute;
-pub use users::UsersRoute;
 
 use crate::{
     data::use_hydrated,
@@ -67,9 +62,32 @@ impl Section {
     }
 }
 
-/// Draws a section's page for as long as the viewer may open it.
-pub fn frame(key: &'static str, page: fn() -> AnyView) -> AnyView {
-    only_with(Section::named(key).map(|section| section.action), page)
+/// One lazy route serves every section. With one each, the code that they share falls into nearly 200 small files.
+pub struct SectionRoute;
+
+#[lazy_route]
+impl LazyRoute for SectionRoute {
+    fn data() -> Self {
+        Self
+    }
+
+    fn view(_this: Self) -> AnyView {
+        let path = use_location().pathname.get_untracked();
+        let key = path.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
+        let page = match key {
+            "audit" => audit::page,
+            "groups" => groups::page,
+            "kubeconfigs" => kubeconfigs::page,
+            "licence" => license::page,
+            "policies" => policies::page,
+            "projects" => projects::page,
+            "simulator" => simulator::page,
+            "sites" => sites::page,
+            "users" => users::page,
+            _ => return ().into_any(),
+        };
+        only_with(Section::named(key).map(|section| section.action), page)
+    }
 }
 
 /// Draws a page for as long as the viewer holds the action on something, and a refusal otherwise.

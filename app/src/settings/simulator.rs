@@ -1,7 +1,7 @@
 //! May this user do this to that, and which statement decides? The question is in the URL.
 
 use leptos::prelude::*;
-use leptos_router::{LazyRoute, NavigateOptions, hooks::use_navigate, lazy_route};
+use leptos_router::{NavigateOptions, hooks::use_navigate};
 use model::{
     FieldError,
     access::Action,
@@ -11,7 +11,6 @@ use model::{
 use serde_json::{Value, json};
 
 use super::{
-    frame,
     policies::policy_url,
     statements::{placeholder_fault, statement_view},
     suggestions,
@@ -27,20 +26,7 @@ use crate::{
 
 const PARAMETERS: [&str; 3] = ["user", "action", "resource"];
 
-pub struct SimulatorRoute;
-
-#[lazy_route]
-impl LazyRoute for SimulatorRoute {
-    fn data() -> Self {
-        Self
-    }
-
-    fn view(_this: Self) -> AnyView {
-        frame("simulator", page)
-    }
-}
-
-fn page() -> AnyView {
+pub(super) fn page() -> AnyView {
     let (listing, hydrated, navigate) = (Listing::new(urls::settings("simulator")), use_hydrated(), use_navigate());
     let in_url = Memo::new(move |_| PARAMETERS.map(|name| listing.get(name).unwrap_or_default()));
     let submission = Submission::new(document(in_url.get_untracked()));

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use leptos_router::{LazyRoute, lazy_route};
 use model::{
     access::Action,
     kubeconfig::SiteRow,
@@ -11,10 +10,7 @@ use model::{
 };
 use serde_json::json;
 
-use super::{
-    frame,
-    list::{Records, create_button, holds, row_link, some_names},
-};
+use super::list::{Records, create_button, holds, row_link, some_names};
 use crate::{
     data::use_live,
     form::{Caption, Notation, Submission, SubmitForm, TextField, when},
@@ -32,20 +28,7 @@ const SITES: Records = Records {
     when_empty: "Create one for each data centre or region, then pick it for a supervisor under Kubeconfigs.",
 };
 
-pub struct SitesRoute;
-
-#[lazy_route]
-impl LazyRoute for SitesRoute {
-    fn data() -> Self {
-        Self
-    }
-
-    fn view(_this: Self) -> AnyView {
-        frame("sites", page)
-    }
-}
-
-fn page() -> AnyView {
+pub(super) fn page() -> AnyView {
     let listing = Listing::new(urls::settings("sites"));
     let (creating, editing) = (Panel::new(listing, "new"), Panel::new(listing, "edit"));
     let live = use_live(move || ListSites { q: listing.get("q"), limit: None, offset: listing.offset() });

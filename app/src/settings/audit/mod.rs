@@ -6,7 +6,6 @@ mod retention;
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use leptos_router::{LazyRoute, lazy_route};
 use model::{
     Page,
     access::Action,
@@ -14,7 +13,7 @@ use model::{
     operation::{ExportAudit, GetAuditRetention, ListAudit, Operation},
 };
 
-use super::{frame, list::holds};
+use super::list::holds;
 use crate::{
     data::use_live,
     form::when,
@@ -28,26 +27,13 @@ use crate::{
 
 const COLUMNS: [&str; 7] = ["Time (UTC)", "Who", "What", "Resource", "Outcome", "Interface", "Address"];
 
-pub struct AuditRoute;
-
-#[lazy_route]
-impl LazyRoute for AuditRoute {
-    fn data() -> Self {
-        Self
-    }
-
-    fn view(_this: Self) -> AnyView {
-        frame("audit", page)
-    }
-}
-
 fn query(listing: Listing) -> ListAudit {
     let [q, actor, operation, resource, outcome, interface, from, to] = filters::NAMES.map(|name| listing.get(name));
     let offset = listing.offset();
     ListAudit { actor, operation, action: None, resource, outcome, interface, from, to, q, limit: None, offset }
 }
 
-fn page() -> AnyView {
+pub(super) fn page() -> AnyView {
     let listing = Listing::new(urls::settings("audit"));
     let (live, kept) = (use_live(move || query(listing)), use_live(GetAuditRetention::default));
     let configuring = Panel::new(listing, "edit");

@@ -6,10 +6,9 @@ mod row;
 mod source;
 
 use leptos::prelude::*;
-use leptos_router::{LazyRoute, lazy_route};
 use model::{access::Action, operation::ListKubeconfigs, supervisor_title};
 
-use super::{frame, list::Records};
+use super::list::Records;
 use crate::{
     data::use_live,
     form::when,
@@ -36,20 +35,7 @@ struct Panels {
     replace: Panel,
 }
 
-pub struct KubeconfigsRoute;
-
-#[lazy_route]
-impl LazyRoute for KubeconfigsRoute {
-    fn data() -> Self {
-        Self
-    }
-
-    fn view(_this: Self) -> AnyView {
-        frame("kubeconfigs", page)
-    }
-}
-
-fn page() -> AnyView {
+pub(super) fn page() -> AnyView {
     let (listing, session) = (Listing::new(urls::settings("kubeconfigs")), use_session());
     let [register, check, edit, replace] = ["new", "check", "edit", "replace"].map(|name| Panel::new(listing, name));
     let panels = Panels { check, edit, replace };

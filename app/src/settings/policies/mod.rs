@@ -3,17 +3,13 @@
 mod editor;
 
 use leptos::prelude::*;
-use leptos_router::{LazyRoute, lazy_route};
 use model::{
     access::Action,
     iam::PolicyRow,
     operation::{DeletePolicy, ListPolicies},
 };
 
-use super::{
-    frame,
-    list::{Records, create_button, holds, some_names},
-};
+use super::list::{Records, create_button, holds, some_names};
 use crate::{
     data::use_live,
     form::{focus, when},
@@ -31,24 +27,11 @@ const POLICIES: Records = Records {
     when_empty: "A policy allows or denies actions on resources.",
 };
 
-pub struct PoliciesRoute;
-
-#[lazy_route]
-impl LazyRoute for PoliciesRoute {
-    fn data() -> Self {
-        Self
-    }
-
-    fn view(_this: Self) -> AnyView {
-        frame("policies", page)
-    }
-}
-
 pub fn policy_url(name: &str) -> String {
     urls::with_query(&urls::settings("policies"), &[("open", name)])
 }
 
-fn page() -> AnyView {
+pub(super) fn page() -> AnyView {
     let listing = Listing::new(urls::settings("policies"));
     let [creating, copying, opened] = ["new", "copy", "open"].map(|parameter| Panel::new(listing, parameter));
     let shown = Memo::new(move |_| (creating.value(), copying.value(), opened.value()));

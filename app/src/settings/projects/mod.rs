@@ -4,7 +4,6 @@ mod details;
 mod forms;
 
 use leptos::prelude::*;
-use leptos_router::{LazyRoute, lazy_route};
 use model::{
     access::Action,
     operation::{DeleteProject, ListProjects},
@@ -12,10 +11,7 @@ use model::{
     supervisor_title,
 };
 
-use super::{
-    frame,
-    list::{Records, row_link, some_names},
-};
+use super::list::{Records, row_link, some_names};
 use crate::{
     data::use_live,
     form::when,
@@ -37,19 +33,6 @@ const PROJECTS: Records = Records {
     when_empty: "A project gives a team a namespace of its own for its clusters.",
 };
 
-pub struct ProjectsRoute;
-
-#[lazy_route]
-impl LazyRoute for ProjectsRoute {
-    fn data() -> Self {
-        Self
-    }
-
-    fn view(_this: Self) -> AnyView {
-        frame("projects", page)
-    }
-}
-
 /// How the URL names a project.
 fn key_of(project: &ProjectRow) -> String {
     format!("{}/{}", project.supervisor, project.namespace)
@@ -61,7 +44,7 @@ fn parts(key: &str) -> (String, String) {
     (supervisor.into(), namespace.into())
 }
 
-fn page() -> AnyView {
+pub(super) fn page() -> AnyView {
     let (listing, session) = (Listing::new(urls::settings("projects")), use_session());
     let [creating, showing, editing] = ["new", "project", "edit"].map(|parameter| Panel::new(listing, parameter));
     let live = use_live(move || ListProjects { q: listing.get("q"), offset: listing.offset(), ..Default::default() });

@@ -3,17 +3,13 @@
 mod forms;
 
 use leptos::{prelude::*, task::spawn_local};
-use leptos_router::{LazyRoute, lazy_route};
 use model::{
     access::Action,
     iam::{UserChange, UserRow},
     operation::{DeleteUser, ListUsers, UpdateUser},
 };
 
-use super::{
-    frame,
-    list::{Records, create_button, holds, row_link, some_names},
-};
+use super::list::{Records, create_button, holds, row_link, some_names};
 use crate::{
     data::{call_if_unchanged, use_live},
     form::when,
@@ -35,20 +31,7 @@ const USERS: Records = Records {
     when_empty: "Those whom you may see appear here.",
 };
 
-pub struct UsersRoute;
-
-#[lazy_route]
-impl LazyRoute for UsersRoute {
-    fn data() -> Self {
-        Self
-    }
-
-    fn view(_this: Self) -> AnyView {
-        frame("users", page)
-    }
-}
-
-fn page() -> AnyView {
+pub(super) fn page() -> AnyView {
     let listing = Listing::new(urls::settings("users"));
     let [creating, editing, resetting] = ["new", "edit", "reset"].map(|parameter| Panel::new(listing, parameter));
     let live = use_live(move || ListUsers { q: listing.get("q"), limit: None, offset: listing.offset() });
